@@ -148,8 +148,8 @@ func (c container) dueElement() due {
 func copyString(out, in []byte) (copied int, closed bool) {
 	out[0] = '"'
 	for i := 1; ; {
-		word := binary.LittleEndian.Uint64(in[i:])
-		binary.LittleEndian.PutUint64(out[i:], word)
+		word := wordAt(in, i)
+		binary.LittleEndian.PutUint64(out[i:i+8], word)
 		found := needsEscape(word)
 		if found == 0 {
 			i += 8

@@ -17,6 +17,9 @@ const (
 	highBits = 0x80 * eachByte
 )
 
+// wordAt slices at both ends, which spares the compiler's guard against an empty slice.
+func wordAt(data []byte, i int) uint64 { return binary.LittleEndian.Uint64(data[i : i+8]) }
+
 // skipSpace returns the first place from i on that is not JSON's white space.
 func skipSpace(data []byte, i int) int {
 	for i < len(data) && isSpace(data[i]) {
@@ -30,7 +33,7 @@ func isSpace(b byte) bool { return b <= ' ' && (b == '\n' || b == ' ' || b == '\
 // skipIndent returns the first place from i on that is not a space.
 func skipIndent(data []byte, i int) int {
 	for ; i+8 <= len(data); i += 8 {
-		if others := binary.LittleEndian.Uint64(data[i:]) ^ ' '*eachByte; others != 0 {
+		if others := wordAt(data, i) ^ ' '*eachByte; others != 0 {
 			return i + bits.TrailingZeros64(others)/8
 		}
 	}
@@ -51,12 +54,14 @@ func isQuotable(text []byte) bool {
 }
 
 // needsEscape sets the high bit of the first byte in word that is a quote, a backslash or a control character.
+// Later bits mean nothing.
 func needsEscape(word uint64) uint64 {
-	return below(word, ' ') | below(word^'"'*eachByte, 1) | below(word^'\\'*eachByte, 1)
+	// A byte less than what is taken from it borrows, and so gains a high bit. With its second bit flipped, a quote
+	// comes right after the control characters.
+	quoteOrControl := (word ^ 2*eachByte) - (' '+1)*eachByte
+	backslash := (word ^ '\\'*eachByte) - eachByte
+	return (quoteOrControl | backslash) &^ word & highBits
 }
-
-// below sets the high bit of the first byte in word that is less than limit. Later bits mean nothing.
-func below(word, limit uint64) uint64 { return (word - limit*eachByte) &^ word & highBits }
 
 // escapeLength returns the length of the JSON escape at the start of data, or 0 if there is none.
 func escapeLength(data []byte) int {
