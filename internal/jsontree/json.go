@@ -112,7 +112,27 @@ func parse(dec *jsontext.Decoder, room *int) (*Value, error) {
 }
 
 // JSON returns v as compact JSON.
-func (v *Value) JSON() []byte { return v.appendJSON(nil) }
+func (v *Value) JSON() []byte {
+	draft := drafts.Get().(*[draftSize]byte)
+	defer drafts.Put(draft)
+	data := v.appendJSON(draft[:0])
+	if cap(data) > draftSize {
+		return data
+	}
+	return bytes.Clone(data)
+}
+
+// Size returns the length of v as compact JSON.
+func (v *Value) Size() int {
+	draft := drafts.Get().(*[draftSize]byte)
+	defer drafts.Put(draft)
+	return len(v.appendJSON(draft[:0]))
+}
+
+// drafts spare a small value the garbage of a buffer that grows from nothing.
+var drafts = sync.Pool{New: func() any { return new([draftSize]byte) }}
+
+const draftSize = 16 << 10
 
 // String returns v as compact JSON.
 func (v *Value) String() string { return string(v.JSON()) }

@@ -50,7 +50,7 @@ func addConstraints(out *jsontree.Value, f *flat) {
 		out.Add("not", refused)
 	}
 	if value := coerce(f.types, get("default")); value.Kind() > jsontree.Null && admits(f.types, value) &&
-		len(value.JSON()) < 200 && !hasWildNumber(value) && !holdsReference(value) {
+		value.Size() < 200 && !hasWildNumber(value) && !holdsReference(value) {
 		out.Add("default", value)
 	}
 }

@@ -155,7 +155,7 @@ func (w *writer) write(f *flat, description string, depth int, edits Edits) *jso
 	if description != "" {
 		out.Add("description", jsontree.NewString(description))
 	}
-	w.room -= len(out.JSON())
+	w.room -= out.Size()
 
 	var readOnly []string
 	if f.is("array") {

@@ -17,6 +17,7 @@ type node struct {
 	byName   map[string]*node // of children, where they are many
 	opened   *node            // with its fields, where the pass did not go in
 	parsed   *jsontree.Value
+	isKept   bool // when the rest is shed
 }
 
 var emptyObject = []byte("{}")
@@ -53,18 +54,24 @@ func (n *node) fields() []*node {
 	return n.children
 }
 
-func (n *node) add(child *node) {
-	if earlier := n.child(child.name); earlier != nil {
-		*earlier = *child
+// setFields gives n its fields. Of two with one name, the later wins.
+func (n *node) setFields(fields []*node) {
+	const many = 24
+	if len(fields) == 0 {
 		return
 	}
-	n.children = append(n.children, child)
-	if n.byName != nil {
-		n.byName[child.name] = child
-	} else if len(n.children) > 24 {
-		n.byName = map[string]*node{}
-		for _, child := range n.children {
-			n.byName[child.name] = child
+	n.children = make([]*node, 0, len(fields))
+	if len(fields) > many {
+		n.byName = make(map[string]*node, len(fields))
+	}
+	for _, field := range fields {
+		if earlier := n.child(field.name); earlier != nil {
+			*earlier = *field
+			continue
+		}
+		n.children = append(n.children, field)
+		if n.byName != nil {
+			n.byName[field.name] = field
 		}
 	}
 }
@@ -136,7 +143,8 @@ func (n *node) asWritten() (*jsontree.Value, error) { return n.build((*node).asW
 type indexer struct {
 	*jsontree.Scanner
 	traits
-	mappings int // their bytes so far
+	mappings int     // their bytes so far
+	open     []*node // the fields so far of the objects that the pass is in
 }
 
 // maxSearched bounds what is read of discriminators, of which one may hold another. Past it the worst is assumed.
@@ -162,6 +170,7 @@ func (x *indexer) node(name string, depth int) *node {
 		n.raw = bytes.Clone(x.asUTF8(x.Value()))
 		return n
 	}
+	first := len(x.open)
 	x.Fields(func(name string) {
 		childDepth := depth - 1
 		if depth == topLevel {
@@ -173,8 +182,10 @@ func (x *indexer) node(name string, depth int) *node {
 		}
 		child := x.node(x.nameAsUTF8(name), childDepth)
 		x.notice([]byte(name), child.raw)
-		n.add(child)
+		x.open = append(x.open, child)
 	})
+	n.setFields(x.open[first:])
+	x.open = x.open[:first]
 	return n
 }
 

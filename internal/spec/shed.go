@@ -14,7 +14,7 @@ func (d *Document) shed(exposed []*Operation) {
 		return
 	}
 	root := d.main.root
-	k := &keeper{doc: d, kept: map[*node]bool{}, followed: map[string]bool{}}
+	k := &keeper{doc: d, followed: map[string]bool{}}
 	k.keep(root.child("components").child("securitySchemes"))
 	for _, op := range exposed {
 		k.keep(op.item.child("parameters"))
@@ -29,11 +29,11 @@ func (d *Document) shed(exposed []*Operation) {
 		return
 	}
 	for _, name := range []string{"components", "definitions", "responses", "webhooks", "x-webhooks"} {
-		k.release(root.child(name))
+		root.child(name).release()
 	}
 	for _, op := range d.Operations {
-		k.release(op.node.child("requestBody"))
-		k.release(op.node.child("responses"))
+		op.node.child("requestBody").release()
+		op.node.child("responses").release()
 	}
 	// The tools are made next, and can then take the place of what was let go, which lowers the peak.
 	runtime.GC()
@@ -42,7 +42,6 @@ func (d *Document) shed(exposed []*Operation) {
 // keeper finds the nodes to keep without parsing them, and so follows every reference, needed or not.
 type keeper struct {
 	doc      *Document
-	kept     map[*node]bool
 	unread   []*node
 	followed map[string]bool
 
@@ -50,10 +49,10 @@ type keeper struct {
 }
 
 func (k *keeper) keep(n *node) {
-	if n == nil || k.kept[n] {
+	if n == nil || n.isKept {
 		return
 	}
-	k.kept[n] = true
+	n.isKept = true
 	if n.children == nil {
 		k.unread = append(k.unread, n)
 	}
@@ -99,9 +98,10 @@ func (k *keeper) follow(ref string) {
 	}
 }
 
-func (k *keeper) release(n *node) {
+// release lets go of what is within n and is not kept.
+func (n *node) release() {
 	for leaf := range n.leaves() {
-		if !k.kept[leaf] {
+		if !leaf.isKept {
 			leaf.raw, leaf.opened = nil, nil
 		}
 	}

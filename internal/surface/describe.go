@@ -72,7 +72,7 @@ func (d description) addWhole() {
 	room := d.room(inputsPart) - len(`,"returns":"","note":""`+note)
 
 	// The arguments come first, but the reply gets a third of the room, and up to half of it if they leave that.
-	whole := len(d.tool.Schema().JSON())
+	whole := d.tool.Schema().Size()
 	returns, isCut, _ := d.shape(nil, min(max(room-whole, room/3), room/2)) // An empty path cannot fail.
 	room -= len(jsontree.AppendQuote(nil, returns))
 	d.Add(inputsPart, d.tool.SchemaWithin(room))

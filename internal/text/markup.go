@@ -51,7 +51,18 @@ var inCode = sync.OnceValue(func() *strings.Replacer {
 
 // Plain returns Markdown or HTML prose as one line of at most limit characters, without its markup.
 func Plain(s string, limit int) string {
-	pieces := strings.Split("\n"+Clip(s, 4*limit+2000), "`")
+	s = Clip(s, 4*limit+2000)
+	if strings.ContainsAny(s, markupSigns) {
+		s = withoutMarkup(s)
+	}
+	return Clip(Line(html.UnescapeString(s)), limit)
+}
+
+// markupSigns spare most prose the rules: whatever one of them matches holds a sign.
+const markupSigns = "\x1b<>[*_~#`-="
+
+func withoutMarkup(s string) string {
+	pieces := strings.Split("\n"+s, "`")
 	for i := 1; i < len(pieces)-1; i += 2 {
 		if !strings.Contains(pieces[i], "</") { // a stray backtick, or HTML itself
 			pieces[i] = inCode().Replace(pieces[i])
@@ -63,5 +74,5 @@ func Plain(s string, limit int) string {
 			s = rule.pattern().ReplaceAllString(s, rule.keep)
 		}
 	}
-	return Clip(Line(html.UnescapeString(s)), limit)
+	return strings.TrimPrefix(s, "\n")
 }

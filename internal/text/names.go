@@ -22,27 +22,25 @@ func Fold(name string) string {
 
 // Snake returns the ASCII words of name in snake case: "getHTTPStatus" gives "get_http_status".
 func Snake(name string) string {
-	out := make([]byte, 0, len(name)+8)
-	at := func(i int) byte {
-		if i < 0 || i >= len(name) {
-			return 0
-		}
-		return name[i]
-	}
+	var out strings.Builder
+	out.Grow(len(name) + 8)
 	for i := range len(name) {
-		c, before := name[i], at(i-1)
+		c := name[i]
 		if !isAlphanumeric(c) {
 			continue
 		}
-		pluralAcronym := at(i+1) == 's' && !isLower(at(i+2)) // listIDs
-		startsWord := !isAlphanumeric(before) ||
-			isUpper(c) && (!isUpper(before) || isLower(at(i+1)) && !pluralAcronym)
-		if startsWord && len(out) > 0 {
-			out = append(out, '_')
+		if out.Len() > 0 && (!isAlphanumeric(name[i-1]) || isUpper(c) && capitalStartsWord(name, i)) {
+			out.WriteByte('_')
 		}
-		out = append(out, c|0x20) // lower case; a digit stays
+		out.WriteByte(c | 0x20) // lower case; a digit stays
 	}
-	return string(out)
+	return out.String()
+}
+
+// capitalStartsWord is false within an acronym, and for the last letter of a plural one, as in listIDs.
+func capitalStartsWord(name string, i int) bool {
+	isLowerAt := func(i int) bool { return i < len(name) && isLower(name[i]) }
+	return !isUpper(name[i-1]) || isLowerAt(i+1) && (name[i+1] != 's' || isLowerAt(i+2))
 }
 
 // Words returns the words of Snake.

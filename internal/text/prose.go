@@ -47,6 +47,9 @@ func Clip(s string, n int) string {
 
 // Line puts s on one line, with single spaces and no control or invisible characters.
 func Line(s string) string {
+	if isPlainLine(s) {
+		return s
+	}
 	out, space := make([]byte, 0, len(s)), false
 	for _, r := range s {
 		visible := ' ' < r && r <= '~'
@@ -60,6 +63,16 @@ func Line(s string) string {
 		}
 	}
 	return string(out)
+}
+
+// isPlainLine reports whether s is visible ASCII, with single spaces between its words.
+func isPlainLine(s string) bool {
+	for i := range len(s) {
+		if s[i] < ' ' || s[i] > '~' {
+			return false
+		}
+	}
+	return strings.Trim(s, " ") == s && !strings.Contains(s, "  ")
 }
 
 // List joins up to limit names with commas, and shows that there are more.

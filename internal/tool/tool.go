@@ -164,7 +164,7 @@ func (t *Tool) Schema() *jsontree.Value { return t.written().schema }
 
 // SchemaWithin returns the schema with less detail, if it needs less to fit so many bytes.
 func (t *Tool) SchemaWithin(budget int) *jsontree.Value {
-	if len(t.Schema().JSON()) <= budget {
+	if t.Schema().Size() <= budget {
 		return t.Schema()
 	}
 	return t.writeSchema(budget).schema

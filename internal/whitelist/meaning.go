@@ -12,7 +12,7 @@ import (
 // betterName returns an operation's whole name, or "" where its plain name is as good.
 func betterName(op *spec.Operation, plain string) string {
 	name := uncutPlainName(op)
-	isRepeatedAction := isBareAction(name) && plain != name // as list_3f2a1c is
+	isRepeatedAction := plain != name && isBareAction(name) // as list_3f2a1c is
 	switch {
 	case op.ID != "" && (isDigit(rune(name[0])) || saysNothing(op.ID) || isRepeatedAction):
 		return routeName(op)

@@ -41,7 +41,7 @@ func (r Rules) Select(doc *spec.Document) (*Selection, error) {
 	for i, op := range doc.Operations {
 		operations[i] = candidate{op, segmentsOf(op.Path)}
 	}
-	s := &Selection{}
+	s := &Selection{Picks: make([]Pick, 0, len(operations))}
 	if err := s.findWitnesses(entries, operations); err != nil {
 		return nil, err
 	}
