@@ -60,6 +60,10 @@ func segmentsOf(path string) []string {
 		if !strings.Contains(segment, "{") {
 			continue
 		}
+		if strings.LastIndexByte(segment, '{') == 0 && strings.IndexByte(segment, '}') == len(segment)-1 {
+			segments[i] = "{}"
+			continue
+		}
 		segments[i] = ""
 		for _, piece := range spec.SplitTemplate(segment) {
 			if piece.Variable {
