@@ -62,35 +62,38 @@ func (r *reading) digests(next *Step) (page, firstItem, lastItem int) {
 	case r.list.Count == 0:
 		return digestOf([]byte(next.value)), 0, 0
 	}
-	useIDs := r.hasDistinctIDs()
-	var sum uint32
+	var byID, byContent itemDigests
+	areIDsDistinct := true
 	for item := range jsontree.CompactParts(r.list.In(r.Body)) {
-		identity := item.Value
-		if id := idOf(item.Value); useIDs && id != nil {
-			identity = id
-		}
-		sum = crc32.Update(sum, crc32.IEEETable, identity)
-		lastItem = digestOf(identity)
-		if item.Offset == len("[") {
-			firstItem = lastItem
-		}
+		id := idOf(item.Value)
+		areIDsDistinct = areIDsDistinct && id != nil && !bytes.Equal(id, byID.last)
+		byID.add(id)
+		byContent.add(item.Value)
 	}
-	return int(sum), firstItem, lastItem
+	if areIDsDistinct {
+		return byID.result()
+	}
+	return byContent.result()
+}
+
+// itemDigests sums up what identifies each item of a page.
+type itemDigests struct {
+	sum         uint32
+	first, last []byte
+}
+
+func (d *itemDigests) add(identity []byte) {
+	if d.first == nil {
+		d.first = identity
+	}
+	d.sum, d.last = crc32.Update(d.sum, crc32.IEEETable, identity), identity
+}
+
+func (d *itemDigests) result() (page, firstItem, lastItem int) {
+	return int(d.sum), digestOf(d.first), digestOf(d.last)
 }
 
 func digestOf(data []byte) int { return int(crc32.ChecksumIEEE(data)) }
-
-func (r *reading) hasDistinctIDs() bool {
-	var previous []byte
-	for item := range jsontree.CompactParts(r.list.In(r.Body)) {
-		id := idOf(item.Value)
-		if id == nil || bytes.Equal(id, previous) {
-			return false
-		}
-		previous = id
-	}
-	return true
-}
 
 // idOf returns the JSON of an item's id, or nil.
 func idOf(item []byte) []byte {

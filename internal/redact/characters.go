@@ -32,12 +32,19 @@ func ascii(r rune) byte {
 // isWordByte knows what names and tokens are made of.
 func isWordByte(c byte) bool { return wordBytes[c] }
 
-var wordBytes = func() (is [256]bool) {
-	for c := range byte(utf8.RuneSelf) {
-		is[c] = isLetter(c) || isDigit(c) || isOneOf(c, "_-.")
+var (
+	wordBytes      = tableOf(capitals + strings.ToLower(capitals) + digits + "_-.")
+	delimiterBytes = tableOf(delimiters)
+)
+
+func tableOf(set string) (table [256]bool) {
+	for _, c := range []byte(set) {
+		table[c] = true
 	}
-	return is
-}()
+	return table
+}
+
+func hasDigit(s string) bool { return slices.ContainsFunc(bytesOf(s), isDigit) }
 
 func isOneOf(c byte, set string) bool { return strings.IndexByte(set, c) >= 0 }
 
@@ -72,6 +79,14 @@ func lineAt(s string, i int) string {
 
 func wordEnd(s string, i int) int {
 	for i < len(s) && isWordByte(s[i]) {
+		i++
+	}
+	return i
+}
+
+// tokenEnd returns the index of the first of the delimiters from i on, or the end of s.
+func tokenEnd(s string, i int) int {
+	for i < len(s) && !delimiterBytes[s[i]] {
 		i++
 	}
 	return i

@@ -30,7 +30,7 @@ func (sc *scanner) isCode(a assignment, line string) bool {
 		return false
 	}
 	parts, field := strings.Split(path, "."), a.word.of(sc.s)
-	isWords := !strings.ContainsAny(path, digits)
+	isWords := !hasDigit(path)
 	switch next := byteAt(rest, 0); {
 	case next == '-' && !hasAnyPrefix(rest, "->"):
 		return false
@@ -113,7 +113,7 @@ func (sc *scanner) literalIn(a assignment, line string) span {
 		literal := quotedValue(line, i, i)
 		value := literal.of(line)
 		isName := consistsOf(value, capitals+digits+"_") && !isRandom(value) || strings.ContainsAny(value, " /")
-		isOpaque := len(value) >= shortestCredential && strings.ContainsAny(value, digits)
+		isOpaque := len(value) >= shortestCredential && hasDigit(value)
 		// After a type, as in password: str = "...", it is the value itself.
 		isAssigned := strings.HasSuffix(line[:i], " = ") && !strings.ContainsAny(line[:i], ",(;")
 		if literal.to < len(line) && (isAssigned || !isName && isOpaque) && a.name.condemns(value) {

@@ -32,7 +32,7 @@ func opensComplaint(s string) bool {
 // isOnlyWords reports whether a message quotes no value.
 func isOnlyWords(s string) bool {
 	return !strings.ContainsAny(s, "\"`:=") && !slices.ContainsFunc(strings.Fields(s), func(word string) bool {
-		return len(word) > 16 || word[0] == '\'' || len(word) > 4 && strings.ContainsAny(word, digits)
+		return len(word) > 16 || word[0] == '\'' || len(word) > 4 && hasDigit(word)
 	})
 }
 

@@ -86,7 +86,7 @@ func (f tokenFormat) fits(word string) bool {
 			return true
 		}
 	}
-	return strings.ContainsAny(tail, capitals) && strings.ContainsAny(tail, digits)
+	return strings.ContainsAny(tail, capitals) && hasDigit(tail)
 }
 
 // findOwnTokens finds the keys that begin with one of the rules' prefixes. The first few characters of one, by
@@ -114,7 +114,7 @@ func passwordHash(s string, i int) span {
 	if scheme, _, _ := strings.Cut(s[i+1:], "$"); !hashSchemes.has(scheme) {
 		return span{}
 	}
-	if end := until(s, i, delimiters); end-i >= 36 {
+	if end := tokenEnd(s, i); end-i >= 36 {
 		return span{i, end}
 	}
 	return span{}
@@ -146,7 +146,7 @@ func schemeToken(s string, i int) span {
 		end++
 	}
 	token := strings.TrimRight(s[i:end], ".")
-	if len(token) < shortestToken || !strings.ContainsAny(token, digits) && !isRandom(token) {
+	if len(token) < shortestToken || !hasDigit(token) && !isRandom(token) {
 		return span{}
 	}
 	return span{i, i + len(token)}

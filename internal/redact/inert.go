@@ -23,7 +23,7 @@ var settingWords = vocabularyOf(`true false null nil none undefined yes no not o
 func isSetting(value string) bool {
 	const longest = 24
 	isSigns := utf8.RuneCountInString(value) <= 3 && !strings.ContainsFunc(value, unicode.IsLetter)
-	if isSigns && (len(value) <= 2 || !strings.ContainsAny(value, digits)) {
+	if isSigns && (len(value) <= 2 || !hasDigit(value)) {
 		return true
 	}
 	if len(value) > longest {

@@ -17,6 +17,9 @@ func (p *pass) cleanJSON(s string, marks *spec.Marks) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	if !w.isSpaced && !mayHaveNeedlessEscape(s) {
+		return cleaned, nil
+	}
 	return compact(cleaned), nil
 }
 
@@ -29,6 +32,8 @@ type walker struct {
 	isReply bool
 	depth   int
 	tooDeep bool
+	// isSpaced says that white space was met between tokens.
+	isSpaced bool
 	// opened counts the objects and lists so far.
 	opened int
 	// doubts are the fields, of all open objects, that wait for their neighbours.
@@ -64,6 +69,7 @@ func (w *walker) document(at place) bool {
 // peek moves to the next value or closing bracket, and returns its first byte.
 func (w *walker) peek() byte {
 	for w.s[w.i] <= ' ' || w.s[w.i] == ',' || w.s[w.i] == ':' {
+		w.isSpaced = w.isSpaced || w.s[w.i] <= ' '
 		w.i++
 	}
 	return w.s[w.i]

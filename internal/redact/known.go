@@ -16,7 +16,7 @@ var knownNames struct {
 func knownName(spelling string) name {
 	const longestKept = 40
 	spelling = strings.TrimRight(spelling, digits)
-	if len(spelling) > longestKept || strings.ContainsAny(spelling, digits) {
+	if len(spelling) > longestKept || hasDigit(spelling) {
 		return readName(spelling)
 	}
 	knownNames.RLock()

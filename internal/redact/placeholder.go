@@ -77,7 +77,7 @@ func isTemplate(opening, inside string) bool {
 	end := wordEnd(inside, 0)
 	isPath := end == len(inside) && strings.ContainsAny(inside, "._") && !isRandom(inside)
 	isExpression := end > 0 && isOneOf(byteAt(inside, end), "([!") && weighCharacters(inside[:end]) == words &&
-		!strings.ContainsAny(inside, digits)
+		!hasDigit(inside)
 	return weighCharacters(inside) == words || isPath || isExpression
 }
 

@@ -7,10 +7,13 @@ var sentenceLabels = vocabularyOf("authorization password passphrase passcode pi
 
 // isAmidSentence knows a short word between others, which is no secret and leads to none, as most words are.
 func isAmidSentence(s string, word span) bool {
-	isShort := word.to-word.from < len("password") && isLower(s[word.from]) && word.of(s) != "bearer"
-	follows := byteAt(s, word.from-1) == ' ' && isLower(byteAt(s, word.from-2))
-	precedes := byteAt(s, word.to) == ' ' && isLower(byteAt(s, word.to+1))
-	return isShort && follows && precedes && !strings.HasPrefix(s[word.to:], " is ")
+	if word.from < 2 || word.to+2 > len(s) || word.to-word.from >= len("password") {
+		return false
+	}
+	before, after := s[word.from-2:word.from], s[word.to:]
+	follows := before[1] == ' ' && isLower(before[0])
+	precedes := after[0] == ' ' && isLower(after[1])
+	return follows && precedes && isLower(s[word.from]) && word.of(s) != "bearer" && !strings.HasPrefix(after, " is ")
 }
 
 // inSentence judges prose by the value: "token: expired" is a message, and "X-Api-Key: a1b2c3d4" a header.
@@ -32,7 +35,7 @@ func (sc *scanner) inSentence(a assignment) span {
 	isOpaque := len(word) >= 8 && !strings.ContainsAny(word, ":#") &&
 		(len(word) >= 20 || !strings.ContainsAny(word, "-./"))
 	isValue := isLabel && isLongEnough && !strings.Contains(word, "://") || isOpaque
-	if isValue && (strings.ContainsAny(word, digits) || isRandom(word)) && a.name.condemns(word) {
+	if isValue && (hasDigit(word) || isRandom(word)) && a.name.condemns(word) {
 		return span{a.from, from + len(word)}
 	}
 	return span{}
@@ -67,10 +70,11 @@ func (sc *scanner) unseparated(word span, next int) span {
 func (sc *scanner) stated(word span, from int) span {
 	s := sc.s
 	value := ahead(s, from, longestShape)
-	value = strings.TrimRight(value[:until(value, 0, delimiters)], ".,;)")
-	if !strings.ContainsAny(value, digits) {
+	value = value[:tokenEnd(value, 0)]
+	if !hasDigit(value) {
 		return span{}
 	}
+	value = strings.TrimRight(value, ".,;)")
 	n := sc.nameAt(word)
 	if n.weight == vague {
 		before := strings.TrimRight(behind(s, word.from, 20), " ")
@@ -94,7 +98,7 @@ func (sc *scanner) directive(word span, from int) span {
 	}
 	value := span{from, sc.wordEnds.until(s, from, wordStops)}
 	isAlone := isOneOf(byteAt(s, value.to), "\r\n;\"'")
-	if !isAlone || value.to-from < shortestCredential || !strings.ContainsAny(value.of(s), digits) {
+	if !isAlone || value.to-from < shortestCredential || !hasDigit(value.of(s)) {
 		return span{}
 	}
 	isField := byteAt(s, word.from-1) == '\t' && (s[from] == '*' || sc.isAmidCode(from)) // of a Go struct

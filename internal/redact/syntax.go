@@ -137,6 +137,10 @@ func traceBack(edits []edit, escaped string) {
 	}
 }
 
+func mayHaveNeedlessEscape(document string) bool {
+	return strings.Contains(document, `\u`) || strings.Contains(document, `\/`)
+}
+
 // compact takes white space and needless escapes out of JSON. It works in place, since nothing grows.
 func compact(data []byte) []byte {
 	s, out := textOf(data), data[:0]

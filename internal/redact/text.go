@@ -62,7 +62,12 @@ func (p *pass) findInText(s string, where setting) {
 	for i := 0; i < len(s); {
 		switch {
 		case isWordByte(s[i]):
-			i = sc.word(i)
+			word := span{i, wordEnd(s, i)}
+			if isAmidSentence(s, word) {
+				i = word.to + len(" ")
+			} else {
+				i = sc.word(word)
+			}
 		case s[i] == '{':
 			i = sc.object(i)
 		default:
@@ -76,12 +81,8 @@ func (p *pass) findInText(s string, where setting) {
 	}
 }
 
-// word reads the word at start, and returns where to go on.
-func (sc *scanner) word(start int) int {
-	word := span{start, wordEnd(sc.s, start)}
-	if isAmidSentence(sc.s, word) {
-		return word.to
-	}
+// word reads a word, and returns where to go on.
+func (sc *scanner) word(word span) int {
 	secret := sc.secretAt(word)
 	if !secret.found() || strings.HasPrefix(sc.s[secret.from:], Marker) {
 		return word.to

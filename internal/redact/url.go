@@ -21,7 +21,7 @@ var webhookPaths = [...]string{
 func (sc *scanner) url(scheme string, i int) span {
 	s := sc.s
 	if i >= sc.urlUntil {
-		sc.urlUntil = until(s, i, delimiters)
+		sc.urlUntil = tokenEnd(s, i)
 		if _, query, _ := strings.Cut(s[i:sc.urlUntil], "?"); query != "" && expiresSoon(query) {
 			sc.signedUntil = sc.urlUntil
 		}
@@ -56,7 +56,7 @@ func userSecret(address string, isWeb bool) span {
 	switch {
 	case strings.ContainsAny(user, "?#"):
 		return span{}
-	case len(user) >= 20 && strings.ContainsAny(user, digits) && !strings.ContainsAny(user, ".%"):
+	case len(user) >= 20 && hasDigit(user) && !strings.ContainsAny(user, ".%"):
 		return span{0, at}
 	case hasPassword && password != "password" && !isPlaceholder(ahead(password, 0, longestShape)):
 		return span{len(user) + 1, at}

@@ -1,6 +1,7 @@
 package request
 
 import (
+	"hash/crc32"
 	"math"
 	"slices"
 	"strings"
@@ -12,8 +13,20 @@ import (
 
 // Router tells which of a spec's operations the API would give a path to.
 type Router struct {
-	byMethod map[string][]*route
+	byMethod map[string][]listed
 	byOp     map[*spec.Operation]*route
+}
+
+// listed lets a path pass over most routes without a look at them.
+type listed struct {
+	*route
+	// needs holds the bit of each literal segment.
+	needs uint64
+}
+
+// bitOf is the same for all spellings that strings.EqualFold takes as equal.
+func bitOf(segment string) uint64 {
+	return 1 << (crc32.ChecksumIEEE([]byte(strings.ToUpper(strings.ToLower(segment)))) % 64)
 }
 
 type route struct {
@@ -31,7 +44,7 @@ const literal = math.MaxInt
 
 // NewRouter returns the Router of every operation in doc, exposed or not.
 func NewRouter(doc *spec.Document) *Router {
-	r := &Router{byMethod: map[string][]*route{}, byOp: map[*spec.Operation]*route{}}
+	r := &Router{byMethod: map[string][]listed{}, byOp: map[*spec.Operation]*route{}}
 	for _, op := range doc.Operations {
 		path, _, _ := strings.Cut(op.Path, "#")
 		path, _, _ = strings.Cut(path, "?")
@@ -44,14 +57,17 @@ func NewRouter(doc *spec.Document) *Router {
 		}
 		folded := strings.ToLower(text.UnescapePath(pattern.String()))
 		rt := &route{op: op, segments: strings.FieldsFunc(folded, isSlash)}
+		var needs uint64
 		for _, segment := range rt.segments {
 			weight := literal
 			if variables := strings.Count(segment, "*"); variables > 0 {
 				weight = len(segment) - variables
+			} else {
+				needs |= bitOf(segment)
 			}
 			rt.weights = append(rt.weights, weight)
 		}
-		r.byMethod[op.Method], r.byOp[op] = append(r.byMethod[op.Method], rt), rt
+		r.byMethod[op.Method], r.byOp[op] = append(r.byMethod[op.Method], listed{rt, needs}), rt
 	}
 	return r
 }
@@ -73,17 +89,7 @@ func (r *Router) Rivals(own *spec.Operation, path string) []*spec.Operation {
 	}
 	var rivals []*spec.Operation
 	for _, segments := range readings {
-		var best []*route
-		for _, other := range r.byMethod[own.Method] {
-			if !other.matches(segments) {
-				continue
-			}
-			if len(best) == 0 || slices.Compare(other.weights, best[0].weights) > 0 {
-				best = []*route{other}
-			} else if slices.Equal(other.weights, best[0].weights) {
-				best = append(best, other)
-			}
-		}
+		best := r.bestMatches(own.Method, segments)
 		if !slices.Contains(best, self) {
 			for _, rival := range best {
 				rivals = append(rivals, rival.op)
@@ -93,16 +99,22 @@ func (r *Router) Rivals(own *spec.Operation, path string) []*spec.Operation {
 	return rivals
 }
 
-func (rt *route) matches(segments []string) bool {
-	last := len(rt.segments) - 1
-	if len(segments) <= last {
-		return false
+func (r *Router) bestMatches(method string, segments []string) (best []*route) {
+	var held uint64
+	for _, segment := range segments {
+		held |= bitOf(segment)
 	}
-	// Routes share their beginnings, so the end rules most of them out sooner.
-	if last >= 0 && rt.weights[last] == literal && !strings.EqualFold(rt.segments[last], segments[len(segments)-1]) {
-		return false
+	for _, other := range r.byMethod[method] {
+		if other.needs&^held != 0 || len(segments) < len(other.segments) || !other.matchFrom(0, segments) {
+			continue
+		}
+		if len(best) == 0 || slices.Compare(other.weights, best[0].weights) > 0 {
+			best = []*route{other.route}
+		} else if slices.Equal(other.weights, best[0].weights) {
+			best = append(best, other.route)
+		}
 	}
-	return rt.matchFrom(0, segments)
+	return best
 }
 
 func (rt *route) matchFrom(i int, segments []string) bool {

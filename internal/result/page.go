@@ -160,14 +160,14 @@ func (c cutter) cut(room int) piece {
 }
 
 func (c cutter) cutJSON(room int) (p piece) {
-	value, list := c.doc.value(), c.doc.list
+	page, list := c.doc.data, c.doc.list
 	if len(c.doc.data) > room || list.Count > paging.MaxItems || list.Crowded || c.from != nil {
 		room -= utf8.RuneCount(c.doc.before()) + utf8.RuneCount(c.doc.after())
-		s := &slicer{data: value, room: room, size: room, drop: c.DropsRemoved, crowded: list.Crowded}
+		s := &slicer{data: c.doc.value(), room: room, size: room, drop: c.DropsRemoved, crowded: list.Crowded}
 		_, p.stop = s.slice(0, c.from)
-		value, p.what = s.out, c.describe(s)
+		page, p.what = c.doc.around(s.out), c.describe(s)
 	}
-	shown, removed := redact.Settle(c.doc.around(value), c.DropsRemoved)
+	shown, removed := redact.Settle(page, c.DropsRemoved)
 	p.text, p.removed = string(shown), removed
 	if c.Markdown {
 		p.text = markdown(shown, list.Path)

@@ -40,23 +40,52 @@ func (b *bench) pruned() string {
 
 func isListIssues(name string) bool { return text.Fold(name) == text.Fold(listIssues) }
 
-// measure takes turns, so that a busy moment falls on every contender alike.
-func measure(contenders []*contender, callsEach int) {
-	const callRounds = 3
-	for round := range *starts {
+// measureStarts takes turns, so that a busy moment falls on every contender alike.
+func measureStarts(contenders []*contender) {
+	for range *starts {
 		for _, c := range contenders {
 			p := start(keyed, c.command...)
 			names, elapsed := p.list()
 			c.times, c.peaks = append(c.times, elapsed), append(c.peaks, p.peakMiB())
-			i := slices.IndexFunc(names, isListIssues)
-			if len(names) != 61 || i < 0 {
-				log.Panicf("%s does not list the 61 tools: %q", c.name, names)
-			}
-			if round < callRounds && callsEach > 0 {
-				c.cpu = append(c.cpu, p.cpuPerCall(names[i], callsEach))
-			}
+			c.findListIssues(names)
 			p.stop()
 		}
+	}
+}
+
+// findListIssues also keeps a short list from passing for a quick start.
+func (c *contender) findListIssues(names []string) string {
+	i := slices.IndexFunc(names, isListIssues)
+	if len(names) != 61 || i < 0 {
+		log.Panicf("%s does not list the 61 tools: %q", c.name, names)
+	}
+	return names[i]
+}
+
+// measureCalls adds a round of each contender's own processor time for a call, once it is warm.
+// The turns are short, since a shared host's speed changes within seconds.
+func measureCalls(contenders []*contender, callsEach int) {
+	const callsInTurn = 50
+	processes, tools := make([]*process, len(contenders)), make([]string, len(contenders))
+	before := make([]time.Duration, len(contenders))
+	for i, c := range contenders {
+		processes[i] = start(keyed, c.command...)
+		names, _ := processes[i].list()
+		tools[i] = c.findListIssues(names)
+		processes[i].callTimes(tools[i], callsEach/4)
+	}
+	for i, p := range processes {
+		before[i] = p.cpu()
+	}
+	turns := max(1, callsEach/callsInTurn)
+	for range turns {
+		for i, p := range processes {
+			p.callTimes(tools[i], callsInTurn)
+		}
+	}
+	for i, c := range contenders {
+		c.cpu = append(c.cpu, milliseconds(processes[i].cpu()-before[i])/float64(turns*callsInTurn))
+		processes[i].stop()
 	}
 }
 
@@ -94,7 +123,11 @@ func (b *bench) peers() {
 		{name: "specgate", command: b.specgate(githubSpec)},
 		{name: "specgate, from a pruned spec", command: b.specgate(b.pruned())},
 	}, peers...)
-	measure(all, *calls/2)
+	measureStarts(all)
+	const callRounds = 3
+	for range callRounds {
+		measureCalls(all, *calls/2)
+	}
 	b.table("Server", "Exec to tool list", "Peak memory by then", "CPU per call")
 	for _, c := range all {
 		b.row("%s | %s | %s | %s", c.name,
@@ -121,7 +154,7 @@ func (b *bench) yaml() {
 	spec := b.write("github.yaml", must(yaml.Dump(kit.YAMLNode(doc, jsontree.MaxDepth))))
 	peers := []*contender{b.nodePeer(spec)}
 	all := append([]*contender{{name: "specgate", command: b.specgate(spec)}}, peers...)
-	measure(all, 0)
+	measureStarts(all)
 	b.table("Server", "Exec to tool list", "Peak memory by then")
 	for _, c := range all {
 		b.row("%s | %s | %s", c.name, c.beside(peers, times, "%.0f ms"), c.beside(peers, peaks, "%.1f MiB"))

@@ -75,6 +75,12 @@ func (p *process) call(name string) {
 	expectIssues(p.ask("tools/call", callParams(name, listArguments)))
 }
 
+func (p *process) callTimes(name string, n int) {
+	for range n {
+		p.call(name)
+	}
+}
+
 // expectIssues keeps a quick error from passing for a quick call.
 func expectIssues(answer []byte) {
 	if bytes.Count(answer, []byte("Something is wrong")) < 30 {
@@ -128,12 +134,8 @@ func (p *process) cpu() (total time.Duration) {
 
 // cpuPerCall returns milliseconds of the server's own processor time, once it is warm.
 func (p *process) cpuPerCall(name string, n int) float64 {
-	for range n / 4 {
-		p.call(name)
-	}
+	p.callTimes(name, n/4)
 	before := p.cpu()
-	for range n {
-		p.call(name)
-	}
+	p.callTimes(name, n)
 	return milliseconds(p.cpu()-before) / float64(n)
 }

@@ -40,7 +40,7 @@ func (b *bench) scale() {
 		{name: "once", command: b.specgate(b.multiplied(1))},
 		{name: "ten times", command: b.specgate(b.multiplied(10))},
 	}
-	measure(specs, 0)
+	measureStarts(specs)
 	b.row("The spec, to the tool list | %.1f times | %.1f times",
 		median(specs[1].times)/median(specs[0].times), median(specs[1].peaks)/median(specs[0].peaks))
 
