@@ -63,8 +63,8 @@ func (p *pass) findInText(s string, where setting) {
 		switch {
 		case isWordByte(s[i]):
 			word := span{i, wordEnd(s, i)}
-			if isAmidSentence(s, word) {
-				i = word.to + len(" ")
+			if isAmidSentence(s, word) || leadsNowhere(s, word) {
+				i = word.to + 1 // past the space, slash or line break too
 			} else {
 				i = sc.word(word)
 			}
@@ -79,6 +79,14 @@ func (p *pass) findInText(s string, where setting) {
 		}
 		counted = i
 	}
+}
+
+// leadsNowhere knows a word that is too short to be a secret, and introduces none since a line or a path's segment
+// ends with it. An option is no such word: mysql -pVALUE.
+func leadsNowhere(s string, word span) bool {
+	after := byteAt(s, word.to)
+	isEnd := after == '\n' || after == '/' && byteAt(s, word.from-1) == '/'
+	return isEnd && word.to-word.from < shortestBase64 && s[word.from] != '-'
 }
 
 // word reads a word, and returns where to go on.

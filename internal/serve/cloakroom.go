@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/rand"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -85,15 +86,22 @@ func depositText(ctx context.Context, text string) string {
 	return ticket
 }
 
-// redeemText returns an answer with the text in place of its ticket, if it has one.
-func (c *cloakroom) redeemText(answer []byte) []byte {
+// answerBuffers serve one answer after another, which spares a call a quarter of its garbage.
+var answerBuffers = sync.Pool{New: func() any { return new([]byte) }}
+
+// redeemText gives send an answer with the text in place of its ticket, if it has one. send must not keep it.
+func (c *cloakroom) redeemText(answer []byte, send func([]byte)) {
 	before, rest, hasTicket := bytes.Cut(answer, []byte(`"`+c.stamp))
 	if !hasTicket {
-		return answer
+		send(answer)
+		return
 	}
 	number, after, _ := bytes.Cut(rest, []byte(`"`))
 	kept, _ := c.texts.LoadAndDelete(c.stamp + string(number))
 	text, _ := kept.(string)
-	whole := append(make([]byte, 0, len(answer)+len(text)+len(text)/4), before...)
-	return append(jsontree.AppendQuote(whole, text), after...)
+	buffer := answerBuffers.Get().(*[]byte)
+	defer answerBuffers.Put(buffer)
+	whole := append(slices.Grow((*buffer)[:0], len(answer)+len(text)+len(text)/4), before...)
+	*buffer = append(jsontree.AppendQuote(whole, text), after...)
+	send(*buffer)
 }

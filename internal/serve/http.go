@@ -170,8 +170,8 @@ type innerWriter struct {
 	cloakroom *cloakroom
 }
 
-func (w innerWriter) Write(answer []byte) (int, error) {
-	_, err := w.ResponseWriter.Write(w.cloakroom.redeemText(answer))
+func (w innerWriter) Write(answer []byte) (n int, err error) {
+	w.cloakroom.redeemText(answer, func(whole []byte) { _, err = w.ResponseWriter.Write(whole) })
 	return len(answer), err
 }
 

@@ -225,7 +225,7 @@ func (p *pipe) Write(line []byte) (int, error) {
 	// The id and the method come first, which spares a pass over the result.
 	m := peek(line[:min(len(line), 1024)])
 	if m.method == "" {
-		p.settle(m.id, p.cloakroom.redeemText(line))
+		p.cloakroom.redeemText(line, func(answer []byte) { p.settle(m.id, answer) })
 		return len(line), nil
 	}
 	// The id of the server's own request may be one of the client's too.
