@@ -68,7 +68,7 @@ func newDocument(ctx context.Context, content io.Reader, location *url.URL, open
 		marks:      map[string]*Marks{},
 	}
 	d.room.Store(MaxSize)
-	main, err := d.readFile(content, location)
+	main, err := d.readMain(content, location)
 	if err != nil {
 		return nil, err
 	}

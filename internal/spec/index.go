@@ -157,6 +157,10 @@ type traits struct {
 	notUTF8   bool
 }
 
+func (t traits) with(other traits) traits {
+	return traits{t.refersOut || other.refersOut, t.hasIDs || other.hasIDs, t.notUTF8 || other.notUTF8}
+}
+
 func indexJSON(s *jsontree.Scanner, depth int) (*node, traits, error) {
 	x := &indexer{Scanner: s}
 	s.Watch("$m", x.notice)
