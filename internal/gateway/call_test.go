@@ -7,8 +7,8 @@ import (
 	"testing"
 )
 
-// A reply of 30 items and 20 kB takes about 630 allocations.
-const allocationBudget = 900
+// A reply of 30 items and 20 kB takes about 220 allocations.
+const allocationBudget = 400
 
 func TestACallStaysWithinItsAllocationBudget(t *testing.T) {
 	if allocations := testing.AllocsPerRun(50, caller(t, 30)); allocations > allocationBudget {

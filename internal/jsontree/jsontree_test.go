@@ -19,6 +19,17 @@ func TestParseKeepsOrderAndDigits(t *testing.T) {
 	}
 }
 
+func TestJSONIsItsCallersOwnAtAnySize(t *testing.T) {
+	for _, length := range []int{0, draftSize - 3, draftSize - 2, draftSize - 1, 3 * draftSize} {
+		text := strings.Repeat("a", length)
+		data := NewString(text).JSON()
+		size := NewString(strings.Repeat("b", length)).Size()
+		if string(data) != `"`+text+`"` || size != len(data) {
+			t.Errorf("%d letters give %.20s, of %d bytes; the size is %d", length, data, len(data), size)
+		}
+	}
+}
+
 func TestParseYAML(t *testing.T) {
 	for yaml, want := range map[string]string{
 		"":                                      `null`,

@@ -1,6 +1,9 @@
 package redact
 
-import "strings"
+import (
+	"strings"
+	"time"
+)
 
 // setting is the kind of text that is read.
 type setting uint8
@@ -54,6 +57,9 @@ func (p *pass) findInText(s string, where setting) {
 	}
 	p.findCredentials(s)
 	p.findOwnTokens(s)
+	if isTimestamp(s) {
+		return
+	}
 	if where != inPaging {
 		p.findInTable(s, false)
 	}
@@ -79,6 +85,15 @@ func (p *pass) findInText(s string, where setting) {
 		}
 		counted = i
 	}
+}
+
+// isTimestamp spares a list its dearest texts: the colons of a time would have each one read as a new name.
+func isTimestamp(s string) bool {
+	if len(s) < len("2006-01-02T15:04:05Z") || s[4] != '-' || s[10] != 'T' {
+		return false
+	}
+	_, err := time.Parse(time.RFC3339, s)
+	return err == nil
 }
 
 // leadsNowhere knows a word that is too short to be a secret, and introduces none since a line or a path's segment

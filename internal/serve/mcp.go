@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/base64"
 	"fmt"
+	"runtime"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -70,7 +71,17 @@ func (s *Server) InProcess(view *surface.View) *server.MCPServer {
 	return s.newMCPServer(func(context.Context) visit { return visit{access.KeyHolder(view.Caller), view} }, false)
 }
 
+// growStack makes room for a call in one step, while the stack is shallow and cheap to move. mcp-go's workers take
+// turns, so the collector has shrunk each one's stack by its next call.
+//
+//go:noinline
+func growStack() {
+	var room [20 << 10]byte
+	runtime.KeepAlive(&room)
+}
+
 func route(ctx context.Context, v visit, req *mcp.CallToolRequest) {
+	growStack()
 	request := surface.Request{
 		Name: req.Params.Name, Arguments: redeemArguments(ctx, req.Params.RawArguments), Principal: v.principal,
 		Trace: call.NewTrace(traceField(req, "traceparent"), traceField(req, "tracestate")),

@@ -1,6 +1,9 @@
 package text
 
-import "testing"
+import (
+	"html"
+	"testing"
+)
 
 func TestPlain(t *testing.T) {
 	for markup, want := range map[string]string{
@@ -17,6 +20,21 @@ func TestPlain(t *testing.T) {
 			t.Errorf("%q gives %q, want %q", markup, got, want)
 		}
 	}
+}
+
+// FuzzPlainShortcuts holds prose that is spared the rules to what they would make of it.
+func FuzzPlainShortcuts(f *testing.F) {
+	for _, seed := range []string{"plain words", "a  b ", "a\n===", "a\n---", "> a", "# a", "a &amp; b", "~~a~~", "a\x7f"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, s string) {
+		const limit = 100
+		// No plain line ends in a line break.
+		want := Clip(Line(html.UnescapeString(withoutMarkup(Clip(s, 4*limit+2000)))+"\n"), limit)
+		if got := Plain(s, limit); got != want {
+			t.Errorf("%q gives %q, want %q", s, got, want)
+		}
+	})
 }
 
 func TestClipCountsCharacters(t *testing.T) {
