@@ -21,10 +21,12 @@ type Repairer struct {
 	ctx context.Context
 	// room is how many more values may be read out of texts.
 	room int
+	// strays counts the values so far that were meant for no branch of their rule.
+	strays int
 }
 
 // NewRepairer returns a Repairer that stops repairing when ctx ends.
-func NewRepairer(ctx context.Context) *Repairer { return &Repairer{ctx, MaxValues} }
+func NewRepairer(ctx context.Context) *Repairer { return &Repairer{ctx: ctx, room: MaxValues} }
 
 // Parse returns the JSON that a text holds, or nil.
 func (p *Repairer) Parse(text *jsontree.Value) *jsontree.Value {
@@ -46,6 +48,9 @@ func (p *Repairer) Repair(v *Validator, value *jsontree.Value) *jsontree.Value {
 		if branches := meant(r.alternatives, reread); reread != nil && branches != nil {
 			value, fitting = reread, branches
 		}
+	}
+	if fitting == nil {
+		p.strays++
 	}
 	branch := r
 	if len(fitting) == 1 {
@@ -97,20 +102,35 @@ func withoutReadOnly(object *jsontree.Value, branch, around *rule) *jsontree.Val
 }
 
 // repairItems goes by the branch of a union, and where that says nothing, by the rule around it.
+// It stops at the last wrong item that a refusal would name, since no further repair could save the list.
 func (p *Repairer) repairItems(branch, around *rule, array *jsontree.Value) *jsontree.Value {
 	var items []*jsontree.Value
+	wrong := 0
 	for i, item := range array.Items() {
-		if repaired := p.Repair(cmp.Or(branch.item(i), around.item(i)), item); repaired != item {
+		v, straysBefore := cmp.Or(branch.item(i), around.item(i)), p.strays
+		repaired := p.Repair(v, item)
+		if repaired != item {
 			if items == nil {
 				items = slices.Clone(array.Items())
 			}
 			items[i] = repaired
+		}
+		if p.strays > straysBefore && p.isPlainlyWrong(v, repaired) {
+			wrong++
+		}
+		if wrong == maxWrongItems {
+			break
 		}
 	}
 	if items == nil {
 		return array
 	}
 	return jsontree.NewArray(items...)
+}
+
+// isPlainlyWrong judges nothing nested, which every list around it would judge again.
+func (p *Repairer) isPlainlyWrong(v *Validator, value *jsontree.Value) bool {
+	return !isNested(value) && !(&memory{ctx: p.ctx}).fits(v.rule(), value)
 }
 
 func (p *Repairer) repairFields(branch, around *rule, object *jsontree.Value) *jsontree.Value {
