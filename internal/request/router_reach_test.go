@@ -47,8 +47,8 @@ func TestEveryRivalIsReachable(t *testing.T) {
 func TestARivalIsFoundInAnyLetterCase(t *testing.T) {
 	doc := documentOf(t, []string{"/users/{id}", "/users/Keys", "/users/σ"})
 	for path, want := range map[string]string{
-		"/users/kEYS": "[GET /users/Keys]", "/USERS/\u212aey\u017f": "[GET /users/Keys]", "/users/ς": "[GET /users/σ]",
-		"/users/key": "[]",
+		"/users/kEYS": "[GET /users/Keys]", "/USERS/\u212aey\u017f": "[GET /users/Keys]",
+		"/users/ς": "[GET /users/σ]", "/users/key": "[]",
 	} {
 		if got := fmt.Sprint(request.NewRouter(doc).Rivals(doc.Operations[0], path)); got != want {
 			t.Errorf("%s leads to %s, want %s", path, got, want)

@@ -61,7 +61,7 @@ func TestIndentedJSONIsCutBetweenItsSections(t *testing.T) {
 		cut := findCut(document, document.Size())
 		root, _ := indexHalves(document, cut, document.Size())
 		if (cut != 0) != style.isCut || (root != nil) != style.isCut {
-			t.Errorf("with %q and %q the cut is at %d, and is used: %t", style.lineBreak, style.indent, cut, root != nil)
+			t.Errorf("with %q the cut is at %d, and is used: %t", style.lineBreak+style.indent, cut, root != nil)
 		}
 	}
 }

@@ -24,7 +24,9 @@ func TestPlain(t *testing.T) {
 
 // FuzzPlainShortcuts holds prose that is spared the rules to what they would make of it.
 func FuzzPlainShortcuts(f *testing.F) {
-	for _, seed := range []string{"plain words", "a  b ", "a\n===", "a\n---", "> a", "# a", "a &amp; b", "~~a~~", "a\x7f"} {
+	for _, seed := range []string{
+		"plain words", "a  b ", "a\n===", "a\n---", "> a", "# a", "a &amp; b", "~~a~~", "a\x7f",
+	} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, s string) {
