@@ -11,7 +11,6 @@ import (
 	"os"
 	"path/filepath"
 	"runtime/debug"
-	"sync"
 	"time"
 
 	"go.etcd.io/bbolt"
@@ -40,8 +39,8 @@ type folder struct {
 	path string
 	now  func() time.Time
 
-	// mu is held during a transaction.
-	mu           sync.Mutex
+	// turn is full during a transaction. It is no mutex, since a test's clock stands still while one is awaited.
+	turn         chan struct{}
 	nextSweep    time.Time
 	sweeper      *time.Timer
 	damagedUntil time.Time
@@ -61,8 +60,8 @@ func (f *folder) transact(
 	ctx context.Context, begin func(*bbolt.DB, func(*bbolt.Tx) error) error, work func(tables) error,
 ) (err error) {
 	deadline := time.Now().Add(lockPatience)
-	f.mu.Lock()
-	defer f.mu.Unlock()
+	f.turn <- struct{}{}
+	defer func() { <-f.turn }()
 	if f.now().Before(f.damagedUntil) {
 		return errDamaged
 	}

@@ -21,7 +21,7 @@ const (
 	partLife      = time.Hour
 )
 
-// sweepIfDue needs f.mu. It removes what has expired: at a process's first use of the folder, and from then on at
+// sweepIfDue needs f.turn. It removes what has expired: at a process's first use of the folder, and from then on at
 // intervals. What it fails to remove is left for the next time.
 func (f *folder) sweepIfDue(db *bbolt.DB) {
 	now := f.now()

@@ -90,7 +90,7 @@ func New(options Options) *Store {
 	}
 	switch at := options.Location; {
 	case at.Folder != "":
-		f := &folder{path: at.Folder, now: now}
+		f := &folder{path: at.Folder, now: now, turn: make(chan struct{}, 1)}
 		s.back, s.key = f, f.ownKey
 	case at.Memory:
 		s.back, s.limit.fileBytes = newMemory(now), memoryRoom/2
