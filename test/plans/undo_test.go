@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"net/http"
 	"testing"
-	"time"
 
 	"specgate/test/kit"
 )
@@ -57,15 +56,13 @@ func TestUndoDoesNotPromiseToTakeAnItemOutOfAMergedList(t *testing.T) {
 	kit.Contains(t, planned.Text, "Undo may leave containers as it is")
 }
 
-func TestUndoDeletesNoRecordThatWasThereBefore(t *testing.T) {
-	lately := time.Now().Add(-20 * time.Minute).Format(time.RFC3339)
+func TestUndoDoesNotTakeAnothersIDForTheNewRecords(t *testing.T) {
 	for name, c := range map[string]struct {
 		tool, path string
 		reply      cannedAnswer
 	}{
-		"a job's id":        {"create_card", "cards", cannedAnswer{202, `{"id":7,"state":"queued"}`}},
-		"the box's id":      {"add_guest", "guests", cannedAnswer{200, `{"id":7,"guests":2}`}},
-		"one that it found": {"create_card", "cards", cannedAnswer{200, `{"id":7,"created":"` + lately + `"}`}},
+		"a job's id":   {"create_card", "cards", cannedAnswer{202, `{"id":7,"state":"queued"}`}},
+		"the box's id": {"add_guest", "guests", cannedAnswer{200, `{"id":7,"guests":2}`}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			d, api := startOdd(t)

@@ -2,6 +2,7 @@ package change
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -16,8 +17,8 @@ const (
 		"modifiedby lastmodified lastmodifiedat lastmodifiedtime lastupdated dateupdated datemodified etag " +
 		"resourceversion managedfields generation lockversion rev"
 	// birthmarks are what it writes when it makes one.
-	birthmarks = "id uid uuid created createdat createdon createdby createtime creationtimestamp datecreated " +
-		"self selflink links"
+	birthmarks = birthTimes + " id uid uuid createdby self selflink links"
+	birthTimes = "created createdat createdon createtime creationtimestamp datecreated"
 	// drifting fields often change by themselves, and sometimes because a person writes them.
 	drifting = "version revision metadata meta"
 )
@@ -157,12 +158,24 @@ func IsWorthKeeping(record *jsontree.Value, name string) bool {
 	return !isEmpty && !IsHidden(value) && !isBookkeeping(path, record) && !namesOneOf(path, birthmarks)
 }
 
-// IsOlder reports whether a record says that it was created longer ago than that.
-func IsOlder(record *jsontree.Value, age time.Duration) bool {
+// CreatedAt returns when a record says that it was created, or the zero time. It reads RFC 3339, and seconds or
+// milliseconds since 1970.
+func CreatedAt(record *jsontree.Value) time.Time {
+	const leastSeconds, leastMilliseconds = 1e9, 1e12
 	_, record = ownFields(record)
-	return slices.ContainsFunc(record.Members(), func(m jsontree.Member) bool {
-		at, err := time.Parse(time.RFC3339, m.Value.Text())
-		isBirth := isOneOf(m.Name, "created createdat createdon createtime datecreated")
-		return isBirth && err == nil && time.Since(at) > age
-	})
+	for _, m := range slices.Concat(record.Members(), record.Get("metadata").Members()) {
+		if !isOneOf(m.Name, birthTimes) {
+			continue
+		}
+		if at, err := time.Parse(time.RFC3339, m.Value.Text()); err == nil {
+			return at
+		}
+		switch n, _ := strconv.ParseInt(m.Value.Text(), 10, 64); {
+		case n >= leastMilliseconds:
+			return time.UnixMilli(n)
+		case n >= leastSeconds:
+			return time.Unix(n, 0)
+		}
+	}
+	return time.Time{}
 }

@@ -170,6 +170,9 @@ func (b *Builder) draftPlan(ctx context.Context) (*held, []Write) {
 	uses := map[string]int{}
 	for i, d := range b.drafts {
 		h.Need.Add(d.Need)
+		if d.MayBeOlder {
+			h.Need.Ask("It deletes a record that may have been there before the plan that it takes back.")
+		}
 		h.Sites[d.op.API.Name] = d.op.Catalog.Site()
 		if uses[writes[i].Tool]++; uses[writes[i].Tool] > uses[h.Tool] {
 			h.Tool = writes[i].Tool

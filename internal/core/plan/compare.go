@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"time"
 
 	"specgate/internal/base/jsontree"
 	"specgate/internal/base/text"
@@ -21,6 +22,8 @@ type turn struct {
 	left *jsontree.Value
 	// now is the record just before the write.
 	now reading
+	// sentAt is just before it was sent.
+	sentAt time.Time
 }
 
 func (t *turn) isReadFirst() bool { return t.Kind != Action || t.Digest != "" }

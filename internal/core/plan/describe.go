@@ -49,6 +49,9 @@ func (t target) describe(ctx context.Context, w *Write, found reading) reading {
 	if found.isAbsent && w.Kind != Create {
 		w.Warnings = append(w.Warnings, "Its record was not found, so it may fail.")
 	}
+	if w.MayBeOlder {
+		w.Warnings = append(w.Warnings, mayBeOlder)
+	}
 	t.foreseeUndo(ctx, w, left)
 	return left
 }

@@ -7,7 +7,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"time"
 
 	"specgate/internal/base/jsontree"
 	"specgate/internal/base/text"
@@ -15,16 +14,13 @@ import (
 	"specgate/internal/core/change"
 )
 
-// clockSkew is how far an API's clock may lag. A record that is older was found, and not created.
-const clockSkew = 5 * time.Minute
-
 // identify finds what names a new record in its path. Since a wrong key would have an undo delete another record,
 // a key counts only if a read by it gives the new record, or the API names it so.
 func (t *turn) identify(ctx context.Context, outcome *call.Outcome, reply *jsontree.Value) (key, after JSON) {
 	reader := t.child(http.MethodGet)
 	child := cmp.Or(reader, t.child(http.MethodDelete))
 	record := change.FrameOf(reply, nil, t.noun()).Record(reply)
-	if child == nil || outcome.Reply.Status == http.StatusOK && change.IsOlder(record, clockSkew) {
+	if child == nil {
 		return "", ""
 	}
 	keys, named := change.Keys(record, lastVariable(child.Operation.Path), t.noun())

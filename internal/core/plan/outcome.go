@@ -88,6 +88,7 @@ func (t *turn) noteRecord(ctx context.Context, r Result, outcome *call.Outcome) 
 	switch {
 	case t.Kind == Create && t.reader == nil:
 		r.Key, r.After = t.identify(ctx, outcome, reply)
+		r.Birth = t.birthOf(r.Status, reply, r.After.value())
 	case t.Kind == Create:
 		r.After = jsonOf(t.read(ctx).reply)
 	case t.Kind == Update && t.now.reply != nil:

@@ -61,6 +61,8 @@ func (t target) reverseCreation(r Result) reversal {
 		return noUndo("It may answer with a record that exists already, which must not be deleted.")
 	case t.answersWithList():
 		return noUndo("Its reply is a list, which does not say what is new.")
+	case r.Birth == bornEarlier:
+		return noUndo("The API answered with a record that was there before, which must not be deleted.")
 	case r.Key == "":
 		return noUndo("The API's reply did not show for sure which record is the new one.")
 	}

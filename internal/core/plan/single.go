@@ -108,7 +108,7 @@ func (c *single) spend(ctx context.Context, h *held, p *call.Prepared) error {
 		l.release(ctx)
 		return fmt.Errorf("nothing was sent: %w", err)
 	}
-	c.lease = l
+	c.lease, c.turn.sentAt = l, time.Now()
 	return nil
 }
 

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"specgate/internal/base/jsontree"
 	"specgate/internal/core/call"
@@ -56,6 +57,7 @@ func (a *applier) send(ctx context.Context, t *turn, arguments *jsontree.Value) 
 		}
 		t.guard(p)
 		stalled = a.mark(ctx)
+		t.sentAt = time.Now()
 		return verdict, stalled
 	}
 	outcome, err := a.session.Run(ctx, t.op, arguments, gate)

@@ -102,6 +102,7 @@ func (d *Desk) makeUndo(ctx context.Context, s *call.Session, h *held, from int)
 		return nil, err
 	}
 	u := &undoer{Builder: d.Build(s), of: of, from: from, folded: map[int]bool{}, remade: map[string][]remade{}}
+	of.compareBirths()
 	u.findDeletions()
 	for n := len(of.Writes); n > from; n-- {
 		switch state := of.Results[n-1].State; {
@@ -149,15 +150,19 @@ func (u *undoer) takeBack(ctx context.Context, n int) {
 	w, r := u.of.Writes[n-1], u.of.Results[n-1]
 	if chain := u.chain(n); len(chain) > 1 && w.Kind != Action {
 		first, firstResult := u.of.Writes[chain[0]-1], u.of.Results[chain[0]-1]
-		isDeletable := first.Kind == Create && first.NoUndo == "" && (firstResult.Key != "" || first.IsAbsent)
+		isNew := first.Kind == Create && firstResult.Birth != bornEarlier
+		isDeletable := isNew && first.NoUndo == "" && (firstResult.Key != "" || first.IsAbsent)
 		for _, earlier := range chain {
 			u.folded[earlier] = isDeletable || w.Kind == Delete
 		}
 		switch {
-		case first.Kind == Create && w.Kind == Delete:
+		case isNew && w.Kind == Delete:
+			if firstResult.Birth == bornUnsure {
+				u.lose(n, "Its record is not created again, though the API did not say that the plan had made it.")
+			}
 			return
 		case w.Kind == Delete:
-			r.Before = cmp.Or(firstResult.Before, first.Before)
+			r.Before = cmp.Or(firstResult.Before, first.Before, firstResult.After)
 		case isDeletable: // at its creation's turn, when nothing refers to it any more
 			u.folded[chain[0]], u.of.Results[chain[0]-1].After = false, r.own()
 			return
@@ -190,6 +195,7 @@ func (u *undoer) hold(ctx context.Context, w Write, r Result) string {
 	}
 	d := u.drafts[n-1]
 	d.OnlyChanges, d.found = true, reading{reply: r.After.value(), isAbsent: w.Kind == Delete && d.reader != nil}
+	d.MayBeOlder = r.Birth == bornUnsure
 	if w.Kind == Delete && back.op.Operation.Method == http.MethodPost && d.child(http.MethodGet) != nil {
 		key := t.Arguments().Get(t.keyArgument()).Text()
 		u.remade[key] = append(u.remade[key], remade{t, n})

@@ -78,6 +78,8 @@ type Write struct {
 	OnlyChanges bool `json:"onlyChanges,omitempty"`
 	// Remakes is set where it creates a deleted record again.
 	Remakes *deleted `json:"remakes,omitempty"`
+	// MayBeOlder says that it deletes a record which the plan that it takes back may only have found.
+	MayBeOlder bool `json:"mayBeOlder,omitempty"`
 }
 
 // Change is one field before and after.
@@ -133,6 +135,8 @@ type Result struct {
 	Own JSON `json:"own,omitempty"`
 	// Key is what names a new record in its path.
 	Key JSON `json:"key,omitempty"`
+	// Birth is set where a POST may not have created its record.
+	Birth birth `json:"birth,omitempty"`
 }
 
 // mayHaveChanged counts a server's fault, since that can follow the change.

@@ -44,3 +44,6 @@ func (d *Document) replySchema(response *jsontree.Value) *jsontree.Value {
 	}
 	return media.Get("schema")
 }
+
+// Declares reports whether the operation lists a reply with this status.
+func (o *Operation) Declares(status string) bool { return o.responses().Get(status) != nil }

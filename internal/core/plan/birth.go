@@ -1,0 +1,63 @@
+package plan
+
+// A POST may answer with a record that was there before. So an undo deletes a record only on evidence that the write
+// created it, which is a 201 or a creation time within the request; or else once a person who was told has agreed.
+
+import (
+	"cmp"
+	"net/http"
+	"time"
+
+	"specgate/internal/base/jsontree"
+	"specgate/internal/core/change"
+)
+
+// birth says whether a POST created the record that it answered with.
+type birth string
+
+const (
+	bornThen    birth = ""
+	bornEarlier birth = "earlier"
+	bornUnsure  birth = "unsure"
+)
+
+// clockSkew is how far an API's clock may lag before its new records are taken for old ones.
+const clockSkew = 10 * time.Second
+
+const mayBeOlder = "The API did not say that this record was new. If it was there before, deleting it loses it."
+
+// birthOf judges a creation by its status, and by its record as the reply or a read has it.
+func (t *turn) birthOf(status int, reply, read *jsontree.Value) birth {
+	createdAt := func(v *jsontree.Value) time.Time { return change.CreatedAt(change.FrameOf(v, nil, t.noun()).Record(v)) }
+	at, precision := cmp.Or(createdAt(read), createdAt(reply)), time.Millisecond
+	if at.Nanosecond() == 0 {
+		precision = time.Second
+	}
+	isWithinRequest := !at.Before(t.sentAt.Truncate(precision)) && time.Until(at) < time.Second
+	isOld := !at.IsZero() && t.sentAt.Sub(at) > clockSkew
+	tellsApart := t.op.Operation.Declares("200") && t.op.Operation.Declares("201")
+	switch {
+	case status == http.StatusCreated:
+		return bornThen
+	case isOld, status == http.StatusOK && tellsApart && !isWithinRequest:
+		return bornEarlier
+	case isWithinRequest:
+		return bornThen
+	}
+	return bornUnsure
+}
+
+// compareBirths settles what it can: a tool that answered 201 to one write had found the record when it answered 200.
+func (d *Detail) compareBirths() {
+	saysCreated := map[string]bool{}
+	for i, r := range d.Results {
+		if r.Status == http.StatusCreated {
+			saysCreated[d.Writes[i].Tool] = true
+		}
+	}
+	for i, r := range d.Results {
+		if r.Birth == bornUnsure && r.Status == http.StatusOK && saysCreated[d.Writes[i].Tool] {
+			d.Results[i].Birth = bornEarlier
+		}
+	}
+}

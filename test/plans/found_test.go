@@ -1,0 +1,94 @@
+package plans
+
+import (
+	"fmt"
+	"net/http"
+	"testing"
+	"time"
+
+	"specgate/test/kit"
+)
+
+const createCard = `await call("create_card", {box: "x", title: "Mine"})`
+
+func cardOf(created string) string { return `{"id":7,"title":"Mine","created":` + created + `}` }
+
+func ago(d time.Duration) string { return kit.Quote(time.Now().Add(-d).Format(time.RFC3339Nano)) }
+
+// afterCreating applies a creation whose answer is a 200 with this card, and names its plan.
+func afterCreating(t *testing.T, card string) (desk, *canned, string) {
+	t.Helper()
+	d, api := startOdd(t)
+	api.answer("POST /boxes/x/cards", 200, card)
+	api.answer("GET /boxes/x/cards/7", 200, card)
+	api.answer("DELETE /boxes/x/cards/7", 204, "")
+	planned := named(t, d.plan(createCard))
+	d.OK("apply_plan", planned)
+	return d, api, planned
+}
+
+func TestUndoDeletesNoRecordThatWasThereBefore(t *testing.T) {
+	lately := time.Now().Add(-time.Minute)
+	for _, created := range []string{
+		ago(20 * time.Minute), ago(time.Minute), fmt.Sprint(lately.Unix()), fmt.Sprint(lately.UnixMilli()),
+	} {
+		d, _, planned := afterCreating(t, cardOf(created))
+		d.Refused("undo_plan", planned, "was there before")
+	}
+}
+
+func TestOnlyAPersonDeletesARecordThatMayHaveBeenThereBefore(t *testing.T) {
+	for _, created := range []string{"null", ago(time.Millisecond), ago(-time.Hour)} {
+		d, api, planned := afterCreating(t, cardOf(created))
+		undo := d.OK("undo_plan", planned)
+		kit.Contains(t, undo.Text, "did not say that this record was new", "asks for approval")
+		page := d.Visit(kit.Link(t, d.Call("apply_plan", named(t, undo)).Text))
+		kit.Contains(t, page.Text, "did not say that this record was new")
+		kit.Lacks(t, api.sent(), "DELETE")
+		page.Press("Approve")
+		kit.Equal(t, tally(t, d.OK("apply_plan", named(t, undo))), "1 0 0 0")
+	}
+}
+
+func TestACreationTimeWithinTheRequestShowsARecordToBeNew(t *testing.T) {
+	for _, now := range []func() string{
+		func() string { return ago(0) }, func() string { return fmt.Sprint(time.Now().Unix()) },
+	} {
+		api := &canned{answers: map[string]cannedAnswer{"DELETE /boxes/x/cards/7": {204, ""}}}
+		stamping := func(w http.ResponseWriter, r *http.Request) {
+			if card := cardOf(now()); r.Method == http.MethodPost {
+				api.answer("POST /boxes/x/cards", 200, card)
+				api.answer("GET /boxes/x/cards/7", 200, card)
+			}
+			api.ServeHTTP(w, r)
+		}
+		d := desk{Server: kit.Start(t, kit.Setup{Spec: oddSpec, API: stamping, Env: kit.Env{"SCRIPTS": "write"}})}
+		planned := named(t, d.plan(createCard))
+		d.OK("apply_plan", planned)
+		kit.Equal(t, tally(t, d.OK("apply_plan", named(t, d.OK("undo_plan", planned)))), "1 0 0 0")
+	}
+}
+
+func TestA200IsNoCreationWhereTheAPIHasA201ForThat(t *testing.T) {
+	d, api := startOdd(t)
+	api.answer("POST /labels", 200, `{"id":7}`)
+	planned := named(t, d.plan(`await call("add_label", {title: "bug"})`))
+	d.OK("apply_plan", planned)
+	d.Refused("undo_plan", planned, "was there before")
+
+	api.answer("POST /boxes/x/guests", 200, `{"id":1}`)
+	api.answer("POST /boxes/y/guests", 201, `{"id":2}`)
+	planned = named(t, d.plan(`for (const box of "xy") await call("add_guest", {box, title: "Ada"})`))
+	d.OK("apply_plan", planned)
+	undo := d.OK("undo_plan", planned)
+	kit.Equal(t, tally(t, undo), "0 0 0 1")
+	kit.Contains(t, undo.Text, "remove_guest /boxes/y/guests/2", "was there before")
+}
+
+func TestARecordThatWasFoundAndThenDeletedIsCreatedAgain(t *testing.T) {
+	d, api, _ := afterCreating(t, cardOf(ago(time.Hour)))
+	planned := named(t, d.plan(`const {id} = `+createCard+`; await call("delete_card", {box: "x", id})`))
+	d.OK("apply_plan", planned)
+	kit.Contains(t, api.sent(), "DELETE")
+	kit.Contains(t, d.OK("undo_plan", planned).Text, "create_card /boxes/x/cards (Mine)")
+}
