@@ -94,7 +94,7 @@ func New(ctx context.Context, settings *config.Settings, options Options) (*Gate
 	runner := call.NewRunner(settings, kept, log)
 	runner.Files.Serverless = options.Serverless
 	people := page.New(settings, page.Parts{Plans: plans, Runner: runner, Registry: registry, Store: kept, Log: log})
-	tools := surface.New(settings, surface.Parts{Registry: registry, Runner: runner, Plans: plans, Page: people, Log: log})
+	tools := surface.New(settings, surface.Parts{Registry: registry, Runner: runner, Plans: plans, Page: people})
 	server := serve.New(settings, serve.Parts{
 		Registry: registry, Surface: tools, Page: people, Metrics: runner.Metrics, Log: log,
 		Version: Version, Serverless: options.Serverless,

@@ -107,8 +107,8 @@ func (v *View) callOperation(ctx context.Context, in invocation, op *api.Operati
 }
 
 // conclude logs and answers a call of one of specgate's own tools that made no one request.
-func (v *View) conclude(ctx context.Context, in invocation, began time.Time, answer string, err error) Answer {
-	entry := call.Entry{Tool: in.Name, Began: began, OK: err == nil}
+func (v *View) conclude(ctx context.Context, in invocation, answer string, err error) Answer {
+	entry := call.Entry{Tool: in.Name, Began: in.began, OK: err == nil}
 	if errors.Is(err, api.ErrNotLoaded) {
 		entry.Kind = call.NotLoaded
 	} else if err != nil {

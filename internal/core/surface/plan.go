@@ -37,15 +37,13 @@ func (v *View) planTools() (offers []*offer) {
 		about := "As " + v.freeName(ScriptTool) + ", but writes (up to 2,000) are held, not sent, " +
 			"and you get their diff. Best for bulk changes. " +
 			"Fields of a held write's reply can only be passed to later writes."
-		definition := defineOwn(v.freeName(PlanTool), about, code, true, true)
-		offers = append(offers, &offer{definition: definition, serve: v.servePlan})
+		offers = append(offers, &offer{definition: v.defineOwn(PlanTool, about, code, readsAPI), serve: v.servePlan})
 	}
 	if !v.hasUndo() {
 		return offers
 	}
-	apply := defineOwn(v.freeName(ApplyTool),
-		"Send a plan's writes, each once. Repeat while `left` is above 0.", id, false, true)
-	undo := defineOwn(v.freeName(UndoTool), "Make a plan that takes another back; then apply it.", id, true, false)
+	apply := v.defineOwn(ApplyTool, "Send a plan's writes, each once. Repeat while `left` is above 0.", id, changesAPI)
+	undo := v.defineOwn(UndoTool, "Make a plan that takes another back; then apply it.", id, staysHere)
 	return append(offers,
 		&offer{definition: v.offersConfirm(apply), serve: v.serveApply}, &offer{definition: undo, serve: v.serveUndo})
 }
@@ -141,9 +139,9 @@ func (v *View) serveUndo(ctx context.Context, in invocation) Answer {
 		undo, err = v.Undo(ctx, in.Request, id)
 	}
 	if err != nil {
-		return v.conclude(ctx, in, in.began, "", err)
+		return v.conclude(ctx, in, "", err)
 	}
-	return v.conclude(ctx, in, in.began, v.summary(ctx, undo, nil).Text, nil)
+	return v.conclude(ctx, in, v.summary(ctx, undo, nil).Text, nil)
 }
 
 // Undo makes the plan that takes another back.
@@ -160,7 +158,7 @@ func (v *View) serveApply(ctx context.Context, in invocation) Answer {
 		applied, err = v.surface.plans.Apply(call.WithDeadline(ctx, in.began.Add(plan.ApplyTime)), session, id, asker)
 	}
 	if applied.Plan == nil {
-		return v.conclude(ctx, in, in.began, "", err)
+		return v.conclude(ctx, in, "", err)
 	}
 	entry := call.Entry{Tool: in.Name, Began: in.began, OK: err == nil && applied.Stop == "", Consent: applied.Consent}
 	if err != nil && applied.Consent != "" && applied.Consent != call.Accepted {

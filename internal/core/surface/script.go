@@ -12,7 +12,6 @@ import (
 	"github.com/mark3labs/mcp-go/mcp"
 
 	"specgate/internal/base/jsontree"
-	"specgate/internal/base/memory"
 	"specgate/internal/base/text"
 	"specgate/internal/config"
 	"specgate/internal/core/api"
@@ -58,13 +57,13 @@ func (v *View) scriptTools(isDynamic bool) []*offer {
 	if allowed == config.NoScripts {
 		return nil
 	}
-	reader := v.offerScripts(defineOwn(v.freeName(ScriptTool), reading, code+`},"required":["code"]}`, true, true), false)
+	reader := v.offerScripts(v.defineOwn(ScriptTool, reading, code+`},"required":["code"]}`, readsAPI), false)
 	reader.unlisted = v.scripts(isDynamic) == config.NoScripts
 	if allowed == config.ReadScripts {
 		return []*offer{reader}
 	}
-	writer := defineOwn(v.freeName(WriteScriptTool), "As "+reader.definition.Name+", but may also call the operations "+
-		"in `writes`. No undo; the result lists the writes made.", writing, false, true)
+	writer := v.defineOwn(WriteScriptTool, "As "+reader.definition.Name+", but may also call the operations "+
+		"in `writes`. No undo; the result lists the writes made.", writing, changesAPI)
 	return []*offer{reader, v.offerScripts(v.offersConfirm(writer), true)}
 }
 
@@ -173,5 +172,3 @@ func (j *job) confirm(ctx context.Context, arguments *jsontree.Value, asker plan
 	}
 	return j.surface.plans.Script(ctx, j.session, j.request.Name, shown, ops, arguments.Canonical(), asker)
 }
-
-func newSandbox() *script.Runner { return script.NewRunner(memory.Available()) }

@@ -3,11 +3,11 @@ package surface
 
 import (
 	"context"
-	"log/slog"
 	"sync"
 
 	lru "github.com/hashicorp/golang-lru/v2"
 
+	"specgate/internal/base/memory"
 	"specgate/internal/config"
 	"specgate/internal/core/api"
 	"specgate/internal/core/call"
@@ -23,7 +23,6 @@ type Surface struct {
 	settings *config.Settings
 	registry *api.Registry
 	runner   *call.Runner
-	log      *slog.Logger
 	sandbox  func() *script.Runner
 	plans    *plan.Desk
 	page     call.Page
@@ -44,7 +43,6 @@ type Parts struct {
 	Runner   *call.Runner
 	Plans    *plan.Desk
 	Page     call.Page
-	Log      *slog.Logger
 }
 
 // New returns the Surface of a registry's APIs.
@@ -52,7 +50,7 @@ func New(settings *config.Settings, parts Parts) *Surface {
 	commons, _ := lru.New[*api.Directory, *common](2) // the size is positive
 	return &Surface{
 		settings: settings, registry: parts.Registry, runner: parts.Runner, plans: parts.Plans, page: parts.Page,
-		log: parts.Log, commons: commons, sandbox: sync.OnceValue(newSandbox),
+		commons: commons, sandbox: sync.OnceValue(func() *script.Runner { return script.NewRunner(memory.Available()) }),
 	}
 }
 

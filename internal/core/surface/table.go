@@ -22,9 +22,23 @@ type offer struct {
 	unlisted bool
 }
 
-// defineOwn returns one of specgate's own tools. It is open-world if it reaches the API.
-func defineOwn(name, description, schema string, readOnly, openWorld bool) *mcp.Tool {
+// reach is the most that one of specgate's own tools does to the API.
+type reach int
+
+const (
+	staysHere reach = iota
+	readsAPI
+	changesAPI
+)
+
+// defineOwn returns one of specgate's own tools, under a name that no operation has.
+func (v *View) defineOwn(name, description, schema string, does reach) *mcp.Tool {
+	return define(v.freeName(name), description, schema, does)
+}
+
+func define(name, description, schema string, does reach) *mcp.Tool {
 	t := mcp.NewToolWithRawSchema(name, description, json.RawMessage(schema))
+	readOnly, openWorld := does != changesAPI, does != staysHere
 	t.Annotations = mcp.ToolAnnotation{
 		ReadOnlyHint: &readOnly, DestructiveHint: new(!readOnly), IdempotentHint: &readOnly, OpenWorldHint: &openWorld,
 	}
