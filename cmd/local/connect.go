@@ -12,7 +12,6 @@ import (
 	"slices"
 	"strings"
 
-	"specgate/internal/base/store"
 	"specgate/internal/base/text"
 	"specgate/internal/config"
 )
@@ -81,7 +80,6 @@ func localConnection(in *invocation) (c connection, err error) {
 	}
 	given := givenVariables(in)
 	c.carryNetwork(given, certificateVariables)
-	c.carryStore(given)
 	c.desktop = slices.DeleteFunc(slices.Clone(desktopVariables), func(name string) bool { return given[name] == "" })
 	c.args = []string{}
 	c.command, err = os.Executable()
@@ -107,21 +105,6 @@ var (
 		"XDG_RUNTIME_DIR",
 	}
 )
-
-// carryStore makes a folder's path absolute, so that the client's server and `specgate approve` share one store.
-func (c *connection) carryStore(given map[string]string) {
-	const variable = config.Prefix + config.Store
-	if c.env[variable] == "" {
-		return
-	}
-	at, _ := store.ParseLocation(c.env[variable]) // the settings have been checked
-	c.env[variable] = cmp.Or(at.Folder, c.env[variable])
-	for _, name := range []string{"AWS_PROFILE", "AWS_REGION"} {
-		if at.Table != "" && given[name] != "" {
-			c.env[name] = given[name]
-		}
-	}
-}
 
 // carryNetwork adds the proxy's variables, and those that name certificates. A proxy with a password is a secret.
 func (c *connection) carryNetwork(given map[string]string, certificates []string) {

@@ -22,14 +22,6 @@ const (
 	exampleSpec  = "https://api.example.com/openapi.json"
 )
 
-var (
-	// pathVariables may name a file.
-	pathVariables = []string{
-		specVariable, apisVariable, config.Prefix + "SPEC_ROOT", config.Prefix + "WHITELIST_FILE", config.EverWorksSpec,
-		config.Prefix + config.Rules, config.Prefix + config.Files,
-	}
-)
-
 // stdioEnvironment returns the variables that start this server from any folder, and the names of its secrets.
 func stdioEnvironment(in *invocation) (env map[string]string, secrets []string, err error) {
 	given := givenVariables(in)
@@ -58,15 +50,14 @@ func stdioEnvironment(in *invocation) (env map[string]string, secrets []string, 
 	carried := carriedVariables(settings, preset == "everworks" || hasEverWorksKey)
 	for _, name := range slices.Sorted(maps.Keys(carried)) {
 		value := given[name]
-		source := spec.Source{Location: value}
 		switch {
 		case value == "":
-		case carried[name] || source.IsRemote() && redact.New(nil, nil).Prose(value) != value:
+		case carried[name] || spec.Source{Location: value}.IsRemote() && redact.New(nil, nil).Prose(value) != value:
 			secrets = append(secrets, name)
-		case name == config.Prefix+config.Store:
+		case name == config.Prefix+config.Store: // whose folder may not exist yet
 			env[name] = cmp.Or(settings.Store.Location.Folder, value)
-		case slices.Contains(pathVariables, name) && !source.IsRemote() && !source.IsInline() && !config.IsInlineAPIs(value):
-			env[name], err = absolute(spec.FileName(value))
+		case mayBePath(name) && config.IsPath(value):
+			env[name], err = absolute(value)
 			if err != nil {
 				return nil, nil, config.Errorf("%s cannot be used: %w", name, err)
 			}
@@ -129,7 +120,16 @@ func carriedVariables(settings *config.Settings, everWorks bool) map[string]bool
 	return carried
 }
 
-func absolute(file string) (string, error) {
+func mayBePath(variable string) bool {
+	isIt := func(s config.Setting) bool { return s.Path && config.Prefix+s.Name == variable }
+	return variable == config.EverWorksSpec || slices.ContainsFunc(config.Table(), isIt)
+}
+
+func absolute(written string) (string, error) {
+	file, err := config.PathOf(written)
+	if err != nil {
+		return "", err
+	}
 	if _, err := os.Stat(file); err != nil {
 		return "", err
 	}

@@ -14,7 +14,6 @@ import (
 	"specgate/internal/base/text"
 	"specgate/internal/config"
 	"specgate/internal/core/api"
-	"specgate/internal/openapi/spec"
 )
 
 var pruneCommand = command{
@@ -28,7 +27,8 @@ var pruneCommand = command{
 		"specgate prune --apis apis.yaml --out bundle",
 	},
 	define: func(flags *flag.FlagSet) action {
-		folder := flags.String("out", "", "write each API's spec and whitelist file, the APIs file and the rules into this `FOLDER`")
+		folder := flags.String("out", "",
+			"write each API's spec and whitelist file, the APIs file and the rules into this `FOLDER`")
 		return func(ctx context.Context, in *invocation) error { return prune(ctx, in, *folder) }
 	},
 }
@@ -43,7 +43,7 @@ func prune(ctx context.Context, in *invocation, folder string) error {
 	case folder != "" && name != "":
 		return config.Errorf("--out writes every API; give it, or an API's name, and not both")
 	case folder != "":
-		return writeBundle(view.Directory, givenVariables(in)[config.Prefix+config.Rules], folder)
+		return writeBundle(view.Directory, view.Settings.RulesFile, folder)
 	}
 	chosen, err := chooseAPI(view.Settings, name)
 	if err != nil {
@@ -86,7 +86,7 @@ const (
 )
 
 // writeBundle writes nothing unless every API can be pruned.
-func writeBundle(directory *api.Directory, rules, folder string) (err error) {
+func writeBundle(directory *api.Directory, rulesFile, folder string) (err error) {
 	if directory.Absent != nil {
 		_, err := directory.CatalogOf(directory.Absent[0].Name)
 		return err
@@ -102,8 +102,8 @@ func writeBundle(directory *api.Directory, rules, folder string) (err error) {
 		}
 	}
 	files[bundledAPIs], files[bundledRules] = []byte(list), nil
-	if rules != "" && !config.IsInlineAPIs(rules) {
-		if files[bundledRules], err = os.ReadFile(spec.FileName(rules)); err != nil {
+	if rulesFile != "" {
+		if files[bundledRules], err = os.ReadFile(rulesFile); err != nil {
 			return err
 		}
 	}

@@ -2,7 +2,6 @@ package config
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -53,21 +52,14 @@ func (v *values) readAPIs() []*API {
 
 // openAPIs returns the list, and the folder that its files are relative to.
 func openAPIs(setting string) (list *jsontree.Value, folder string, err error) {
-	data := []byte(setting)
-	if !IsInlineAPIs(setting) {
-		name := spec.FileName(setting)
-		folder = filepath.Dir(name)
-		data, err = os.ReadFile(name)
+	if IsPath(setting) {
+		folder = filepath.Dir(setting)
 	}
+	data, err := readDocument(setting)
 	if err == nil {
 		list, err = whitelist.ReadYAML(data)
 	}
 	return list, folder, err
-}
-
-// IsInlineAPIs reports whether the setting of the APIs is their text, and not a file's name.
-func IsInlineAPIs(setting string) bool {
-	return strings.Contains(setting, "\n") || strings.HasPrefix(setting, "- ") || strings.IndexAny(setting, "[{") == 0
 }
 
 func field(entry *jsontree.Value, key string) *jsontree.Value {
@@ -221,10 +213,12 @@ func (v *values) locateFiles(folder string) {
 	if v.given[Spec] == "-" {
 		v.fail(Spec, "cannot be standard input here; give a file or URL")
 	}
-	for _, name := range []string{Spec, "SPEC_ROOT", "WHITELIST_FILE"} {
-		source, file := spec.Source{Location: v.given[name]}, spec.FileName(v.given[name])
-		if file != "" && !source.IsRemote() && !source.IsInline() && !filepath.IsAbs(file) {
-			v.given[name] = filepath.Join(folder, file)
+	v.readPaths()
+	for _, setting := range table() {
+		path := v.given[setting.Name]
+		source := spec.Source{Location: path}
+		if setting.Path && path != "" && !source.IsRemote() && !source.IsInline() && !filepath.IsAbs(path) {
+			v.given[setting.Name] = filepath.Join(folder, path)
 		}
 	}
 }

@@ -3,8 +3,7 @@ package config
 import (
 	"errors"
 	"os"
-
-	"specgate/internal/base/store"
+	"path/filepath"
 )
 
 func (v *values) readFiles(s *Settings) {
@@ -15,7 +14,7 @@ func (v *values) readFiles(s *Settings) {
 		s.Warnings = append(s.Warnings, Prefix+Files+" has no use over HTTP, where no path is read")
 		return
 	}
-	folder, err := store.FullPath(v.given[Files])
+	folder, err := filepath.Abs(v.given[Files])
 	if info, missing := os.Stat(folder); err == nil && (missing != nil || !info.IsDir()) {
 		err = errors.New("give a folder that exists")
 	}

@@ -2,10 +2,8 @@ package config
 
 import (
 	"net/url"
-	"os"
 	"slices"
 
-	"specgate/internal/openapi/spec"
 	"specgate/internal/trust/rule"
 )
 
@@ -31,10 +29,10 @@ func (v *values) readRules(s *Settings) {
 	if !v.has(Rules) {
 		return
 	}
-	data, err := []byte(v.given[Rules]), error(nil)
-	if !IsInlineAPIs(v.given[Rules]) {
-		data, err = os.ReadFile(spec.FileName(v.given[Rules]))
+	if IsPath(v.given[Rules]) {
+		s.RulesFile = v.given[Rules]
 	}
+	data, err := readDocument(v.given[Rules])
 	if err != nil {
 		v.fail(Rules, "cannot be read: %w", err)
 		return

@@ -75,6 +75,8 @@ type Settings struct {
 	Timeout time.Duration
 
 	Rules rule.Set
+	// RulesFile is the file that the operator's rules came from, or "".
+	RulesFile string
 	// Notify is the webhook that hears of requests for approvers.
 	Notify secret.Source
 
@@ -136,7 +138,7 @@ func LoadWhole(environ []string, flags map[string]string) (*Settings, error) {
 
 func (v *values) read() (*Settings, error) {
 	s := &Settings{}
-	v.checkBackslashes()
+	v.readPaths()
 	if v.problems != nil {
 		return nil, Error{errors.Join(v.problems...)}
 	}

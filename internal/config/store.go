@@ -38,6 +38,7 @@ func (v *values) readStore(s *Settings) {
 // LoadStore reads where things are kept and nothing else, and reports whether the other settings name an API.
 func LoadStore(environ []string, flags map[string]string) (_ StoreSettings, namesAPI bool, _ error) {
 	v, s := gather(environ, flags), &Settings{}
+	v.readPaths()
 	v.readStore(s)
 	if len(v.problems) > 0 {
 		return s.Store, false, Error{errors.Join(v.problems...)}

@@ -64,6 +64,8 @@ type Setting struct {
 	Secret  bool
 	// List says that commas or line breaks part its values, and Lines that only line breaks do.
 	List, Lines bool
+	// Path says that it may name a file or a folder.
+	Path bool
 }
 
 // Flag returns the setting's name on the command line, where secrets have none.
@@ -89,11 +91,14 @@ type Group struct {
 // Groups are all the settings, as the help and the manual order them.
 var Groups = []Group{
 	{"The API", []Setting{
-		{Name: Spec, Scope: OfAPI, Help: "the OpenAPI document: a URL, a file, - for standard input, or the text itself"},
-		{Name: "SPEC_ROOT", Scope: OfAPI, Help: "a folder above the spec, within which references are followed"},
+		{
+			Name: Spec, Scope: OfAPI, Path: true,
+			Help: "the OpenAPI document: a URL, a file, - for standard input, or the text itself",
+		},
+		{Name: "SPEC_ROOT", Scope: OfAPI, Path: true, Help: "a folder above the spec, within which references are followed"},
 		{Name: BaseURL, Scope: OfAPI, Help: "the API's URL, in place of the spec's servers"},
 		{Name: "PRESET", Scope: OfAPI, Help: "ever-works or demo"},
-		{Name: "APIS", Help: "several APIs: a YAML or JSON file, or the text itself"},
+		{Name: "APIS", Path: true, Help: "several APIs: a YAML or JSON file, or the text itself"},
 		{Name: Checks, Scope: OfEveryAPI, Default: "strict", Help: "strict, or loose to let the API judge arguments"},
 		{Name: "TIMEOUT", Scope: OfEveryAPI, Default: "2m", Help: "for a whole call, retries included"},
 	}},
@@ -119,7 +124,7 @@ var Groups = []Group{
 	}},
 	{"Tools", []Setting{
 		{Name: "WHITELIST", Scope: OfAPI, List: true, Help: "operations to expose, as 'GET /works/**' (default every GET)"},
-		{Name: "WHITELIST_FILE", Scope: OfAPI, Help: "a YAML or JSON list of patterns and entries"},
+		{Name: "WHITELIST_FILE", Scope: OfAPI, Path: true, Help: "a YAML or JSON list of patterns and entries"},
 		{Name: "TOOLS", Scope: OfAPI, List: true, Help: "narrow the whitelist to these tool names"},
 		{Name: "TAGS", Scope: OfAPI, List: true, Help: "narrow the whitelist to these tags"},
 		{Name: "RESOURCES", Scope: OfAPI, List: true, Help: "narrow the whitelist to paths with these segments"},
@@ -128,7 +133,7 @@ var Groups = []Group{
 		{Name: "SCRIPTS", Default: "auto", Help: "off, read, write, or auto for read in dynamic mode"},
 		{Name: Confirm, Scope: OfEveryAPI, List: true, Help: "tool names that a person confirms, or the word destructive"},
 		{Name: "CONFIRM_FALLBACK", Default: "page", Help: "page, refuse or preview, for a client that cannot ask"},
-		{Name: Rules, Help: "limits, fences and approvers: a YAML or JSON file, or the text itself"},
+		{Name: Rules, Path: true, Help: "limits, fences and approvers: a YAML or JSON file, or the text itself"},
 		{Name: NotifyURL, Secret: true, Help: "a chat webhook that is told when approvers are needed"},
 		{Name: "UNDO", Default: "off", Help: "on keeps every direct write, so that it can be taken back"},
 	}},
@@ -156,9 +161,9 @@ var Groups = []Group{
 		{Name: "RATE_LIMIT", Help: "calls a minute, per person and process"},
 	}},
 	{"What is kept", []Setting{
-		{Name: Store, Help: "a folder, dynamodb:TABLE,s3:BUCKET, memory or none (default a folder of the user's)"},
+		{Name: Store, Path: true, Help: "a folder, dynamodb:TABLE,s3:BUCKET, memory or none (default a folder of the user's)"},
 		{Name: StoreKey, Secret: true, Help: "seals all that is kept, in place of the key that the store makes"},
-		{Name: Files, Help: "over stdio, the folder whose files may be uploaded, and below which downloads go"},
+		{Name: Files, Path: true, Help: "over stdio, the folder whose files may be uploaded, and below which downloads go"},
 	}},
 	{"Log and metrics", []Setting{
 		{Name: "LOG_LEVEL", Default: "info", Help: "debug, info, warn or error"},

@@ -36,17 +36,8 @@ func ParseLocation(written string) (Location, error) {
 	if regexp.MustCompile(`^(?i)(\w{2,}\s*:|(dynamodb|s3|true|on)$)`).MatchString(written) {
 		return parseAWS(written)
 	}
-	path, err := FullPath(written)
+	path, err := filepath.Abs(written)
 	return Location{Folder: path}, err
-}
-
-// FullPath returns a folder as a setting names it. A client's configuration passes through no shell, so ~ is read here.
-func FullPath(written string) (string, error) {
-	if rest, isHome := strings.CutPrefix(filepath.ToSlash(written)+"/", "~/"); isHome {
-		home, err := os.UserHomeDir()
-		return filepath.Join(home, rest), err
-	}
-	return filepath.Abs(written)
 }
 
 func parseAWS(written string) (Location, error) {

@@ -50,7 +50,6 @@ func TestAPutDoesNotCountWhatIsKept(t *testing.T) {
 
 func TestALocationIsReadAsPeopleTypeIt(t *testing.T) {
 	home := t.TempDir()
-	t.Setenv("HOME", home)
 	t.Chdir(home)
 	both := store.Location{Table: "My-Table_1", Bucket: "my.bucket"}
 	for written, want := range map[string]store.Location{
@@ -58,7 +57,6 @@ func TestALocationIsReadAsPeopleTypeIt(t *testing.T) {
 		"NONE":                                  {},
 		"kept/":                                 {Folder: filepath.Join(home, "kept")},
 		"./memory":                              {Folder: filepath.Join(home, "memory")},
-		"~/kept":                                {Folder: filepath.Join(home, "kept")},
 		"/var/a:b,c":                            {Folder: "/var/a:b,c"},
 		"dynamodb:My-Table_1,s3:my.bucket":      both,
 		"S3://my.bucket/, DynamoDB: My-Table_1": both,
