@@ -24,6 +24,23 @@ func TestAWriteThatTimedOutMayStillBeMade(t *testing.T) {
 	kit.Lacks(t, applied.Text, "was not made")
 }
 
+func TestAServersFaultDoesNotShowThatAWriteFailed(t *testing.T) {
+	d, api := startOdd(t)
+	for status, want := range map[int]string{500: "0 0 1 0", 524: "0 0 1 0", 501: "0 1 0 0", 503: "0 1 0 0"} {
+		api.answer("POST /boxes/x/cards", status, `{"message":"no mail was sent"}`)
+		kit.Equal(t, tally(t, d.Call("apply_plan", named(t, d.plan(createCard)))), want)
+	}
+	api.answer("POST /boxes/x/cards", 500, "")
+	ran := d.Call("run_write_script", `{"code":`+kit.Quote(createCard)+`,"writes":{"create_card":1}}`)
+	kit.Contains(t, ran.Text, "Writes of unknown outcome")
+
+	api.answer("GET /boxes/x/cards/7", 200, `{"id":7}`)
+	api.answer("DELETE /boxes/x/cards/7", 500, `{"message":"the disk is full"}`)
+	applied := d.Call("apply_plan", named(t, d.plan(`await call("delete_card", {box: "x", id: 7})`)))
+	kit.Equal(t, tally(t, applied), "0 1 0 0")
+	kit.Contains(t, applied.Text, "the disk is full. A read shows that it was not made.")
+}
+
 func TestADeletionThatOnlyMarksItsRecordIsNotCalledUnmade(t *testing.T) {
 	api := withTickets(1)
 	d := startBehind(t, api, func(w http.ResponseWriter, r *http.Request) {

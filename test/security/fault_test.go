@@ -98,7 +98,7 @@ func TestFaults(t *testing.T) {
 		"502":                {fault: status(http.StatusBadGateway), want: "502", reads: 3, unknown: true},
 		"503":                {fault: status(http.StatusServiceUnavailable), want: "503", reads: 3},
 		"504":                {fault: status(http.StatusGatewayTimeout), want: "504", reads: 3, unknown: true},
-		"500":                {fault: status(http.StatusInternalServerError), want: "500", reads: 1},
+		"500":                {fault: status(http.StatusInternalServerError), want: "500", reads: 1, unknown: true},
 		"401":                {fault: status(http.StatusUnauthorized), want: "unauthorized", reads: 1},
 		"a long Retry-After": {fault: status(http.StatusTooManyRequests, "Retry-After", "11"), want: "Retry after 11 s", reads: 1},
 		"a late Retry-After": {fault: status(http.StatusServiceUnavailable, "Retry-After", time.Now().Add(time.Hour).UTC().Format(http.TimeFormat)), want: "Retry after", reads: 1},

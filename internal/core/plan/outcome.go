@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"specgate/internal/base/jsontree"
+	"specgate/internal/base/status"
 	"specgate/internal/base/text"
 	"specgate/internal/core/call"
 	"specgate/internal/core/change"
@@ -34,7 +35,7 @@ func (t *turn) conclude(ctx context.Context, outcome *call.Outcome, err error) R
 		r.State, r.Why = Conflict, "Its record was changed just before it arrived, so the API refused it."
 	case outcome.Options.Unsure:
 		r.State = Unknown
-		return t.settleByReading(ctx, r, r.Status != http.StatusGatewayTimeout)
+		return t.settleByReading(ctx, r, r.Status < http.StatusGatewayTimeout) // those above may be a proxy's timeout
 	case r.Status >= http.StatusInternalServerError:
 		return t.settleByReading(ctx, r, true)
 	}
@@ -68,10 +69,18 @@ func (t *turn) settleByReading(ctx context.Context, doubt Result, isOver bool) R
 	case isMade:
 		return Result{State: Done, Status: doubt.Status, Before: t.newerBefore(), After: jsonOf(found.reply)}
 	case isUntouched && isOver && doubt.State == Unknown:
-		const why = "Its answer was lost, and a read shows that it was not made."
-		return Result{State: Failed, Status: doubt.Status, Why: why}
+		return Result{State: Failed, Status: doubt.Status, Why: doubt.disproved()}
 	}
 	return doubt
+}
+
+// disproved words a doubtful result that a read has shown to be a failure. It keeps what the API said.
+func (r Result) disproved() string {
+	if r.Status < http.StatusInternalServerError {
+		return "Its answer was lost, and a read shows that it was not made."
+	}
+	said, _, _ := strings.Cut(r.Why, status.UnknownOutcome)
+	return sentence(said) + " A read shows that it was not made."
 }
 
 func (t *turn) newerBefore() JSON {

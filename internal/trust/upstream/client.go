@@ -83,9 +83,15 @@ func (c *Client) Do(req *http.Request, terms Terms) (*Response, error) {
 	reply, err := x.try(req)
 	x.tellWatch(req.Context(), err)
 	reply.Sent = x.sent
-	isGatewayFault := reply.Status == http.StatusBadGateway || reply.Status == http.StatusGatewayTimeout
-	reply.Unsure = x.taken || pointsToOutcome(reply.Status) || isGatewayFault || errors.Is(err, errUnknownOutcome)
+	reply.Unsure = x.taken || pointsToOutcome(reply.Status) || mayFollowChange(reply.Status) ||
+		errors.Is(err, errUnknownOutcome)
 	return reply, err
+}
+
+// mayFollowChange reports whether a status is a server's fault that does not say that the request was turned away.
+func mayFollowChange(status int) bool {
+	isTurnedAway := status == http.StatusNotImplemented || status == http.StatusServiceUnavailable
+	return status >= http.StatusInternalServerError && !isTurnedAway
 }
 
 // try makes attempts until one is worth reporting.
