@@ -27,8 +27,8 @@ type world struct {
 	*kit.Records
 	mu     sync.Mutex
 	random *rand.Rand
-	// isTroubled turns the faults on.
-	isTroubled bool
+	// isTroubled turns the faults on, and refusesWrites only that one, for one write in three.
+	isTroubled, refusesWrites bool
 	// arrived and made count the requests of each write, by its number.
 	arrived, made map[int]int
 	// others are the titles that another writer has set, by path.
@@ -64,7 +64,7 @@ func (w *world) RoundTrip(r *http.Request) (*http.Response, error) {
 	if r.Method == http.MethodGet && w.chance(8) {
 		w.interfere(r.URL.Path)
 	}
-	if w.chance(20) {
+	if w.chance(20) || w.refusesWrites && r.Method != http.MethodGet && w.random.IntN(3) == 0 {
 		recorder.WriteHeader(http.StatusTooManyRequests)
 		return recorder.Result(), nil
 	}

@@ -102,13 +102,6 @@ type Answers struct {
 	At         time.Time `json:"at"`
 }
 
-// undoing names the plan that takes back the writes from From up to To.
-type undoing struct {
-	ID   string `json:"id"`
-	From int    `json:"from"`
-	To   int    `json:"to"`
-}
-
 // Status is how far a plan has come.
 type Status string
 

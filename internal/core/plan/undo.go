@@ -1,11 +1,13 @@
 package plan
 
+// Each write is taken back at most once, since a second undo would create a deleted record twice. A plan names its one
+// standing undo. A newer one takes that place only once the older can send nothing more, and then holds only what the
+// older surely did not do, and what the plan has done since.
+
 import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"net/http"
 	"slices"
 	"strings"
 
@@ -15,8 +17,15 @@ import (
 // ErrNothingToUndo is matched by the error of an undo that would hold no write. Its text says why.
 var ErrNothingToUndo = errors.New("there is nothing to take back")
 
+// undoing names the plan that takes back the writes from From up to To, and then does what the undo Rest left.
+type undoing struct {
+	ID   string `json:"id"`
+	From int    `json:"from"`
+	To   int    `json:"to"`
+	Rest string `json:"rest,omitempty"`
+}
+
 // Undo returns a plan that takes back what was done of another. It sends nothing, and needs no credential.
-// Each write is taken back by one plan only, since a second would create a deleted record twice.
 func (d *Desk) Undo(ctx context.Context, s *call.Session, id string) (*Detail, error) {
 	for {
 		h, err := d.own(ctx, s.Principal, id)
@@ -24,15 +33,15 @@ func (d *Desk) Undo(ctx context.Context, s *call.Session, id string) (*Detail, e
 			return nil, err
 		}
 		earlier := h.Undone
-		standing, from, err := d.earlierUndo(ctx, h)
+		standing, next, err := d.earlierUndo(ctx, h)
 		if err != nil || standing != nil {
 			return standing, err
 		}
-		undo, err := d.makeUndo(ctx, s, h, from)
+		undo, err := d.makeUndo(ctx, s, h, next)
 		if err != nil {
 			return nil, err
 		}
-		next := undoing{undo.ID, from, len(h.Progress.States)}
+		next.ID, next.To = undo.ID, len(h.Progress.States)
 		errRaced := errors.New("another undo was made meanwhile")
 		err = h.save(ctx, func(p *Plan) error {
 			if p.Undone != earlier {
@@ -51,156 +60,35 @@ func (d *Desk) Undo(ctx context.Context, s *call.Session, id string) (*Detail, e
 	}
 }
 
-// earlierUndo returns the undo that still covers all that was done, or else the first write that a new one is to cover.
-func (d *Desk) earlierUndo(ctx context.Context, h *held) (standing *Detail, from int, err error) {
+// earlierUndo returns the undo that still stands, or else the From and Rest of a new one.
+func (d *Desk) earlierUndo(ctx context.Context, h *held) (standing *Detail, next undoing, err error) {
 	if h.Undone.ID == "" {
-		return nil, 0, nil
+		return nil, next, nil
 	}
 	undo, err := d.load(ctx, h.Owner, h.Undone.ID)
 	if err != nil {
-		return nil, 0, err
+		return nil, next, err
 	}
-	hasBegun := errors.New("it has begun")
-	isDeclined := undo.Status() == Declined && !undo.Progress.hasBegun()
-	if !isDeclined && !strings.Contains(h.Progress.States[h.Undone.To:], string(Done)) {
-		standing, err = undo.detail(ctx)
-		if err == nil && undo.Status() == Finished && !slices.ContainsFunc(standing.Results, Result.mayHaveChanged) {
-			return nil, h.Undone.From, nil
+	hasGoneOn := strings.Contains(h.Progress.States[h.Undone.To:], string(Done))
+	if hasGoneOn && undo.Status() != Finished {
+		err = undo.save(ctx, func(p *Plan) error {
+			p.Answers.DeclinedBy = cmp.Or(p.Answers.DeclinedBy, "a newer undo")
+			return nil
+		})
+		if err != nil {
+			return nil, next, err
 		}
-		return standing, 0, err
 	}
-	err = undo.save(ctx, func(p *Plan) error {
-		if p.Progress.hasBegun() {
-			return hasBegun
-		}
-		p.Answers.DeclinedBy = cmp.Or(p.Answers.DeclinedBy, "a newer undo")
-		return nil
-	})
-	if errors.Is(err, hasBegun) {
-		return nil, h.Undone.To, nil
-	}
-	return nil, h.Undone.From, err
-}
-
-// undoer builds the plan that takes another back.
-type undoer struct {
-	*Builder
-	of   *Detail
-	from int
-	lost []string
-	// folded are the writes that need no turn of their own any more.
-	folded map[int]bool
-	// deletions are those that may be taken back ahead of their turn, by their records' keys.
-	deletions map[string][]deletion
-	// remade are the deleted records that it creates again, by their old keys.
-	remade map[string][]remade
-}
-
-func (d *Desk) makeUndo(ctx context.Context, s *call.Session, h *held, from int) (*Detail, error) {
-	of, err := h.detail(ctx)
+	earlier, err := undo.detail(ctx)
 	if err != nil {
-		return nil, err
+		return nil, next, err
 	}
-	u := &undoer{Builder: d.Build(s), of: of, from: from, folded: map[int]bool{}, remade: map[string][]remade{}}
-	of.compareBirths()
-	u.findDeletions()
-	for n := len(of.Writes); n > from; n-- {
-		switch state := of.Results[n-1].State; {
-		case state == Unknown:
-			u.lose(n, "Whether it was made is not known.")
-		case state == Done && !u.folded[n]:
-			u.takeBack(ctx, n)
-		}
+	isOver := undo.Status() == Finished || undo.Answers.DeclinedBy != ""
+	switch {
+	case !hasGoneOn && (!isOver || !slices.ContainsFunc(earlier.Results, Result.isUnmade)):
+		return earlier, next, nil
+	case !slices.ContainsFunc(earlier.Results, Result.mayBeMade):
+		return nil, h.Undone, nil
 	}
-	if len(u.drafts) == 0 {
-		why := "no write of the plan changed anything"
-		if u.lost != nil {
-			why = strings.Join(u.lost[:min(len(u.lost), 3)], " ")
-		}
-		return nil, fmt.Errorf("%w: %s", ErrNothingToUndo, why)
-	}
-	return u.keep(ctx, func(p *Plan) { p.Origin, p.UndoOf, p.Lost = FromUndo, h.ID, foldedLines(u.lost) })
-}
-
-func (u *undoer) lose(n int, why string) {
-	u.lost = append(u.lost, u.of.Writes[n-1].Tool+": "+why)
-}
-
-// chain returns the writes that were made to one record, up to this one, since it was last created.
-func (u *undoer) chain(n int) (numbers []int) {
-	for ; n > u.from; n = u.of.Writes[n-1].Prior {
-		w := u.of.Writes[n-1]
-		if numbers != nil && w.Kind == Delete {
-			break
-		}
-		if u.of.Results[n-1].State == Done && w.Kind != Action {
-			numbers = append(numbers, n)
-		}
-		if w.Kind == Create {
-			break
-		}
-	}
-	slices.Reverse(numbers)
-	return numbers
-}
-
-// takeBack holds the call that reverses a write. A record that came or went is taken back in one step.
-func (u *undoer) takeBack(ctx context.Context, n int) {
-	u.folded[n] = true
-	w, r := u.of.Writes[n-1], u.of.Results[n-1]
-	if chain := u.chain(n); len(chain) > 1 && w.Kind != Action {
-		first, firstResult := u.of.Writes[chain[0]-1], u.of.Results[chain[0]-1]
-		isNew := first.Kind == Create && firstResult.Birth != bornEarlier
-		isDeletable := isNew && first.NoUndo == "" && (firstResult.Key != "" || first.IsAbsent)
-		for _, earlier := range chain {
-			u.folded[earlier] = isDeletable || w.Kind == Delete
-		}
-		switch {
-		case isNew && w.Kind == Delete:
-			if firstResult.Birth == bornUnsure {
-				u.lose(n, "Its record is not created again, though the API did not say that the plan had made it.")
-			}
-			return
-		case w.Kind == Delete:
-			r.Before = cmp.Or(firstResult.Before, first.Before, firstResult.After)
-		case isDeletable: // at its creation's turn, when nothing refers to it any more
-			u.folded[chain[0]], u.of.Results[chain[0]-1].After = false, r.own()
-			return
-		}
-	}
-	if why := u.hold(ctx, w, r); why != "" {
-		u.lose(n, why)
-	}
-}
-
-// hold returns why a write, or a part of it, is not taken back; or "".
-func (u *undoer) hold(ctx context.Context, w Write, r Result) string {
-	op, err := u.session.Grant.Find(w.Tool)
-	if err != nil {
-		return "You may no longer use it."
-	}
-	prepared, err := u.session.Foresee(ctx, op, cmp.Or(r.Arguments, w.Arguments).value())
-	if err != nil {
-		return "It no longer passes the checks: " + err.Error() + "."
-	}
-	t := newTarget(u.session, prepared)
-	back := t.reverse(ctx, w, r, false)
-	if back.op == nil {
-		return back.noUndo
-	}
-	u.remakeFirst(ctx, back)
-	n, err := u.Hold(ctx, back.op, u.withNewIDs(t, back))
-	if err != nil {
-		return "Its undo is refused: " + err.Error() + "."
-	}
-	d := u.drafts[n-1]
-	d.OnlyChanges, d.found = true, reading{reply: r.After.value(), isAbsent: w.Kind == Delete && d.reader != nil}
-	d.MayBeOlder = r.Birth == bornUnsure
-	if w.Kind == Delete && back.op.Operation.Method == http.MethodPost && d.child(http.MethodGet) != nil {
-		key := t.Arguments().Get(t.keyArgument()).Text()
-		u.remade[key] = append(u.remade[key], remade{t, n})
-		arguments := u.session.ArgumentsFor(t.Prepared, t.reader)
-		d.Remakes = &deleted{t.reader.Name, jsonOf(arguments), key, cmp.Or(r.Before, w.Before)}
-	}
-	return strings.Join(back.warnings, " ")
+	return nil, undoing{From: h.Undone.To, Rest: undo.ID}, nil
 }

@@ -3,7 +3,6 @@ package plan
 import (
 	"cmp"
 	"fmt"
-	"net/http"
 	"slices"
 	"strconv"
 	"strings"
@@ -139,10 +138,9 @@ type Result struct {
 	Birth birth `json:"birth,omitempty"`
 }
 
-// mayHaveChanged counts a server's fault, since that can follow the change.
-func (r Result) mayHaveChanged() bool {
-	return r.State == Done || r.State == Unknown || r.Status >= http.StatusInternalServerError
-}
+func (r Result) mayBeMade() bool { return r.State == Done || r.State == Unknown }
+
+func (r Result) isUnmade() bool { return !r.mayBeMade() }
 
 func (r Result) own() JSON { return cmp.Or(r.Own, r.After) }
 

@@ -179,15 +179,19 @@ func (v *View) serveApply(ctx context.Context, in invocation) Answer {
 
 func (v *View) afterApplying(applied plan.Applied) string {
 	counts, apply := applied.Counts(), v.freeName(ApplyTool)
+	var retry string
+	if applied.Origin == plan.FromUndo && counts.Failed > 0 {
+		retry = fmt.Sprintf(" %s with plan %q tries the rest again.", v.freeName(UndoTool), applied.UndoOf)
+	}
 	switch {
 	case applied.Stop != "" && counts.Left > 0:
 		return " Tell the user. " + apply + " would skip that write and those that depend on it, and go on."
 	case applied.Stop != "":
-		return " It was the last write."
+		return " It was the last write." + retry
 	case counts.Left > 0:
 		return "Call " + apply + " again to go on."
 	case counts.Done < counts.Writes:
-		return "The plan is finished, but not every write was made: " + applied.Shortfall() + "."
+		return "The plan is finished, but not every write was made: " + applied.Shortfall() + "." + retry
 	}
 	return "Every write was made."
 }
