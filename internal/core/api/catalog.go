@@ -31,7 +31,9 @@ type Catalog struct {
 	// Router knows every operation of the spec, exposed or not.
 	Router func() *request.Router
 
-	witnesses []*spec.Operation
+	// wholeRouter also knows what was pruned away.
+	wholeRouter func() *request.Router
+	witnesses   []*spec.Operation
 	// unknown are the names in CONFIRM that no operation has.
 	unknown []string
 	// flow has the endpoints at which people connect their accounts.
@@ -51,6 +53,7 @@ func newCatalog(ctx context.Context, a *API, doc *spec.Document) (*Catalog, erro
 	c := &Catalog{
 		API: a, Doc: doc, Picks: selection.Picks, Origin: a.BaseURL, Drift: selection.Dead, witnesses: selection.Witnesses,
 		Router: sync.OnceValue(func() *request.Router { return request.NewRouter(doc) }), unknown: selection.Unknown,
+		wholeRouter: sync.OnceValue(func() *request.Router { return request.NewRouter(doc, doc.PrunedAway()...) }),
 	}
 	if err := c.readOtherFiles(ctx); err != nil {
 		return nil, a.unusable(err)

@@ -1,6 +1,7 @@
 package api
 
 import (
+	"net/http"
 	"slices"
 	"strings"
 
@@ -40,6 +41,15 @@ func (g *Grant) At(beside *Operation, method, path string) *Operation {
 		return found[i]
 	}
 	return nil
+}
+
+// OperationsAt returns those of the spec, exposed or not, that the API would give an escaped path to.
+func (c *Catalog) OperationsAt(method, path string) []*spec.Operation {
+	found := c.wholeRouter().Find(method, path)
+	if found == nil && method == http.MethodHead {
+		return c.wholeRouter().Find(http.MethodGet, path)
+	}
+	return found
 }
 
 // Named returns the caller's operation that an entry beside it names, or nil.

@@ -6,19 +6,22 @@ import (
 	"strings"
 
 	"specgate/internal/core/api"
+	"specgate/internal/openapi/spec"
 	"specgate/internal/trust/rule"
 )
 
-// redirectGuard returns what keeps a redirect from taking a call past a rule, or nil for a caller who has none.
+// redirectGuard returns what keeps a redirect from taking a call past the whitelist or a rule.
 func (s *Session) redirectGuard(p *Prepared) func(next *http.Request) bool {
-	if !s.Grant.HasRules() || p.ruling.isOwnRead {
-		return nil
-	}
 	return func(next *http.Request) bool {
 		if barring := s.ruleBarring(p, next); barring != nil {
 			p.ruling.blocked = refuse(BreaksRule, "the API redirects the call to what a rule does not allow, "+
 				"so it was not followed")
 			p.ruling.blocked.rules = rule.Set{barring}
+		} else {
+			p.ruling.blocked = s.refuseDetour(p, next)
+		}
+		if p.ruling.blocked != nil {
+			p.ruling.toLogin = spec.LeadsToLogin(p.Request.URL, next.URL)
 		}
 		return p.ruling.blocked == nil
 	}
@@ -26,19 +29,16 @@ func (s *Session) redirectGuard(p *Prepared) func(next *http.Request) bool {
 
 // ruleBarring returns a rule by which a redirect may not be followed, or nil.
 func (s *Session) ruleBarring(p *Prepared, next *http.Request) *rule.Rule {
-	own, first := s.Grant.Rules(p.Operation), p.Request
-	isSamePath := strings.TrimSuffix(next.URL.EscapedPath(), "/") == strings.TrimSuffix(first.URL.EscapedPath(), "/")
-	isSameCall := isSamePath && next.Method == first.Method
-	if isSameCall && next.URL.RawQuery == first.URL.RawQuery {
+	own, isSameCall := s.Grant.Rules(p.Operation), isSameCall(p.Request, next)
+	if !s.Grant.HasRules() || p.ruling.isOwnRead || isSameCall && next.URL.RawQuery == p.Request.URL.RawQuery {
 		return nil
 	}
-	isRead := next.Method == http.MethodGet || next.Method == http.MethodHead
-	if own != nil && !isRead {
+	if own != nil && !isRead(next) {
 		return own.Rules[0]
 	}
 	path := strings.TrimPrefix(next.URL.EscapedPath(), p.base.EscapedPath())
-	targets := p.Operation.Catalog.Router().Find(next.Method, path)
-	if targets == nil && own != nil && next.Method == first.Method { // a place of the API's own, as for a download
+	targets := p.Operation.Catalog.OperationsAt(next.Method, path)
+	if targets == nil && own != nil && next.Method == p.Request.Method { // a place of the API's own, as for a download
 		call, values := s.judged(p), *p.values
 		values.NextQuery, call.Values = next.URL.RawQuery, &values
 		return firstUnasked(own.Judge(call).Breaches, p.ruling.asked)
@@ -99,7 +99,8 @@ func firstUnasked(breaches []rule.Breach, asked rule.Set) *rule.Rule {
 
 // stopAtRedirect answers for a redirect that was not followed. A write that points to its outcome has been made.
 func (p *Prepared) stopAtRedirect(outcome *Outcome) error {
-	if !p.Operation.ReadOnly && pointsToAnswer(outcome.Reply.Status) {
+	if !p.Operation.ReadOnly && pointsToAnswer(outcome.Reply.Status) && !p.ruling.toLogin {
+		outcome.Options.Page.Doubts = append(outcome.Options.Page.Doubts, "The write was sent; "+p.ruling.blocked.message+".")
 		outcome.Options.Redirected, outcome.Options.Unsure = true, false
 		return nil
 	}
@@ -108,6 +109,9 @@ func (p *Prepared) stopAtRedirect(outcome *Outcome) error {
 			return notFound(sieve, false)
 		}
 	}
-	p.ruling.blocked.Unsure = outcome.Options.Unsure && !p.Operation.ReadOnly
+	if outcome.Options.Unsure && !p.Operation.ReadOnly {
+		p.ruling.blocked.Unsure = true
+		p.ruling.blocked.message += ". The outcome is unknown, so read the record before you send the write again"
+	}
 	return p.ruling.blocked
 }

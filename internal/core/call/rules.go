@@ -25,8 +25,9 @@ type ruling struct {
 	sieves  []*rule.Sieve
 	// asked are the rules for which the call needs a person, and askedTotals those whose total is the cause.
 	asked, askedTotals rule.Set
-	// blocked is why a redirect was not followed, or nil.
+	// blocked is why a redirect was not followed, or nil. toLogin says that it seemed to lead to a login page.
 	blocked *Error
+	toLogin bool
 	// isOwnRead marks the read that a fence makes before a call.
 	isOwnRead bool
 }

@@ -42,10 +42,10 @@ type route struct {
 
 const literal = math.MaxInt
 
-// NewRouter returns the Router of every operation in doc, exposed or not.
-func NewRouter(doc *spec.Document) *Router {
+// NewRouter returns the Router of every operation in doc, exposed or not, and of any more.
+func NewRouter(doc *spec.Document, more ...*spec.Operation) *Router {
 	r := &Router{byMethod: map[string][]listed{}, byOp: map[*spec.Operation]*route{}}
-	for _, op := range doc.Operations {
+	for _, op := range slices.Concat(doc.Operations, more) {
 		path, _, _ := strings.Cut(op.Path, "#")
 		path, _, _ = strings.Cut(path, "?")
 		var pattern strings.Builder
@@ -79,16 +79,8 @@ func (r *Router) Rivals(own *spec.Operation, path string) []*spec.Operation {
 	if !strings.Contains(own.Path, "{") {
 		return nil
 	}
-	var asSent []string
-	for segment := range strings.FieldsFuncSeq(path, isSlash) {
-		asSent = append(asSent, text.UnescapePath(segment))
-	}
-	readings := [][]string{asSent}
-	if decoded := strings.FieldsFunc(text.UnescapePath(path), isSlash); !slices.Equal(decoded, asSent) {
-		readings = append(readings, decoded)
-	}
 	var rivals []*spec.Operation
-	for _, segments := range readings {
+	for _, segments := range readingsOf(path) {
 		best := r.bestMatches(own.Method, segments)
 		if !slices.Contains(best, self) {
 			for _, rival := range best {
@@ -97,6 +89,19 @@ func (r *Router) Rivals(own *spec.Operation, path string) []*spec.Operation {
 		}
 	}
 	return rivals
+}
+
+// readingsOf splits an escaped path as it is sent and, if that differs, with %2F as a slash.
+func readingsOf(path string) [][]string {
+	var asSent []string
+	for segment := range strings.FieldsFuncSeq(path, isSlash) {
+		asSent = append(asSent, text.UnescapePath(segment))
+	}
+	readings := [][]string{asSent}
+	if decoded := strings.FieldsFunc(text.UnescapePath(path), isSlash); !slices.Equal(decoded, asSent) {
+		readings = append(readings, decoded)
+	}
+	return readings
 }
 
 func (r *Router) bestMatches(method string, segments []string) (best []*route) {

@@ -1,16 +1,13 @@
 package request
 
-import (
-	"strings"
+import "specgate/internal/openapi/spec"
 
-	"specgate/internal/base/text"
-	"specgate/internal/openapi/spec"
-)
-
-// Find returns the operations that match an escaped path best, or nil.
+// Find returns the operations that match an escaped path best, in either of its readings, or nil.
 func (r *Router) Find(method, path string) (found []*spec.Operation) {
-	for _, best := range r.bestMatches(method, strings.FieldsFunc(text.UnescapePath(path), isSlash)) {
-		found = append(found, best.op)
+	for _, segments := range readingsOf(path) {
+		for _, best := range r.bestMatches(method, segments) {
+			found = append(found, best.op)
+		}
 	}
 	return found
 }

@@ -50,6 +50,7 @@ func (d *Document) Prune(kept []Kept, omitted []*Operation) (*jsontree.Value, er
 		addOperation(&routes, op, bareRoute(op))
 	}
 	own := jsontree.NewObject().Add("version", jsontree.NewNumber(prunedVersion)).Add("omitted", routes.Object())
+	addText(own, routesKey, d.otherRoutes(kept, omitted))
 	if isTooLarge(pruned.Add(prunedKey, own)) {
 		return nil, errors.New("the pruned spec would be larger than the limit of 128 MiB; expose fewer operations")
 	}

@@ -30,3 +30,10 @@ func (r Rules) Others(doc *spec.Document, exposed []Pick) []Pick {
 	}
 	return others
 }
+
+// Excludes reports whether an entry with ! takes an operation out.
+func (r Rules) Excludes(op *spec.Operation) bool {
+	entries, _ := r.effective()
+	other := candidate{op, segmentsOf(op.Path)}
+	return slices.ContainsFunc(entries, func(e *Entry) bool { return e.Exclude && e.matches(other) })
+}
