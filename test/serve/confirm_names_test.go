@@ -17,6 +17,7 @@ func TestANameInConfirmThatNoOperationHasStopsTheStart(t *testing.T) {
 	for nearest, env := range map[string]kit.Env{
 		"delete_orders": {"CONFIRM": "remove_1"},
 		"delete_users":  {"CONFIRM": "list_orders, delte_users"},
+		"list_orders":   {"CONFIRM": "delete_*, lst_*"},
 		"purge":         {"CONFIRM": "delete_users", "WHITELIST": "", "WHITELIST_FILE": renamed},
 	} {
 		_, err := kit.TryStart(t, kit.Setup{Spec: numbered, Env: env})
@@ -61,4 +62,26 @@ func TestAnAPIsOwnFieldsArgumentIsRenamedOnAWriteToo(t *testing.T) {
 	})
 	kit.Equal(t, s.OK("add_post", `{"_fields_query":"id,title","_fields":["id"]}`).Text, `{"id":1}`)
 	kit.Equal(t, s.Last().URL.Query().Get("_fields"), "id,title")
+}
+
+func TestATypoInConfirmIsJudgedWithoutWaitingForAnotherAPI(t *testing.T) {
+	start := func(own, shared string) (*kit.Server, error) {
+		apis := fmt.Sprintf(`[{name: shop, spec: %s, baseURL: $API, whitelist: "*"%s}, {name: k, spec: $API/none}]`,
+			kit.Quote(numbered), own)
+		return kit.TryStart(t, kit.Setup{Env: kit.Env{"APIS": apis, "CONFIRM": shared}})
+	}
+	_, err := start(`, confirm: "delte_*"`, "")
+	kit.Contains(t, fmt.Sprint(err), `"delte_*" in SPECGATE_CONFIRM matches no operation`)
+	_, err = start("", "shop_delte_*")
+	kit.Contains(t, fmt.Sprint(err), `the nearest is "shop_delete_orders"`)
+	_, err = start("", "k_delete_*, drain_*")
+	kit.Equal(t, err, nil)
+}
+
+func TestATypoInConfirmForALateSpecCostsOnlyItsAPI(t *testing.T) {
+	apis := fmt.Sprintf(`[{name: shop, spec: %s, baseURL: $API}, {name: k, spec: $API/spec, baseURL: $API, whitelist: "*"}]`,
+		kit.Quote(numbered))
+	s := kit.Start(t, kit.Setup{Env: kit.Env{"APIS": apis, "CONFIRM": "k_delte_*"}, API: kit.JSON(numbered)})
+	kit.Equal(t, s.Names(), "shop_list_orders")
+	kit.Contains(t, s.Log.String(), "matches no operation", "k_delete_orders")
 }

@@ -34,7 +34,7 @@ type Catalog struct {
 	// wholeRouter also knows what was pruned away.
 	wholeRouter func() *request.Router
 	witnesses   []*spec.Operation
-	// unknown are the names in CONFIRM that no operation has.
+	// unknown are the entries of CONFIRM that no operation fits.
 	unknown []string
 	// flow has the endpoints at which people connect their accounts.
 	flow spec.CodeFlow

@@ -2,32 +2,47 @@ package api
 
 import (
 	"slices"
+	"strings"
 
 	"specgate/internal/config"
 	"specgate/internal/openapi/whitelist"
 )
 
-// checkConfirmed refuses a name in CONFIRM that no operation has, since the tool that was meant would run unasked.
-// The name may be any API's, so it is judged once each has a catalog.
-func checkConfirmed(catalogs []*Catalog) error {
-	if slices.Contains(catalogs, nil) {
+// checkConfirmed refuses an entry of an API's CONFIRM that no operation fits, since the tool that was meant would run
+// unasked. APIs may share an entry, so it is judged once each that it may be meant for has a catalog.
+func (r *Registry) checkConfirmed(own *Catalog, catalogs []*Catalog) error {
+	if own == nil {
 		return nil
 	}
-	var unknown []string
-	var picks []whitelist.Pick
-	for _, c := range catalogs {
-		unknown = append(unknown, c.unknown...)
-	}
-	for _, c := range catalogs {
-		knows := func(name string) bool {
-			return slices.Contains(c.API.Confirm, name) && !slices.Contains(c.unknown, name)
+	for _, pattern := range own.unknown {
+		isNamed := func(a *API) bool { return slices.Contains(a.Confirm, pattern) && a.Owns(strings.ToLower(pattern)) }
+		namesAPI := slices.ContainsFunc(r.APIs, isNamed)
+		isDead := !namesAPI || isNamed(own.API)
+		var picks []whitelist.Pick
+		for i, a := range r.APIs {
+			switch c := catalogs[i]; {
+			case !slices.Contains(a.Confirm, pattern):
+			case c == nil:
+				isDead = isDead && namesAPI && !isNamed(a)
+			default:
+				isDead, picks = isDead && slices.Contains(c.unknown, pattern), append(picks, c.Picks...)
+			}
 		}
-		unknown = slices.DeleteFunc(unknown, knows)
-		if len(unknown) == 0 {
-			return nil
+		if isDead {
+			return config.Errorf("%q in %s%s matches no operation; the nearest is %q",
+				pattern, config.Prefix, config.Confirm, whitelist.NearestName(pattern, picks))
 		}
-		picks = append(picks, c.Picks...)
 	}
-	return config.Errorf("%q in %s%s matches no operation; the nearest is %q",
-		unknown[0], config.Prefix, config.Confirm, whitelist.NearestName(unknown[0], picks))
+	return nil
+}
+
+// checkAllConfirmed returns the first such fault among the specs that are not fetched.
+func (r *Registry) checkAllConfirmed() error {
+	catalogs := r.catalogs()
+	for i, a := range r.APIs {
+		if err := r.checkConfirmed(catalogs[i], catalogs); err != nil && !a.Source().IsRemote() {
+			return err
+		}
+	}
+	return nil
 }

@@ -38,7 +38,8 @@ func newDirectory(r *Registry, k *keyring.Keyring, catalogs []*Catalog) *Directo
 	for i, a := range r.APIs {
 		credentials, refusal := k.Of(a.API)
 		if refusal == nil && catalogs[i] != nil {
-			refusal = cmp.Or(catalogs[i].checkOrigin(credentials), checkConfirmed(catalogs), r.ruleFaults(catalogs)[a])
+			c := catalogs[i]
+			refusal = cmp.Or(c.checkOrigin(credentials), r.checkConfirmed(c, catalogs), r.ruleFaults(catalogs)[a])
 		}
 		if refusal != nil {
 			a.Log.Error("there are no tools", "error", refusal)
@@ -67,7 +68,7 @@ func (d *Directory) add(b *binding) {
 	}
 }
 
-// noteDeadConfirmations warns of a pattern that guards nothing, since a typo there leaves a tool unguarded.
+// noteDeadConfirmations warns of a pattern that fits only operations which are not exposed.
 func (d *Directory) noteDeadConfirmations() {
 	var patterns []string
 	for _, a := range d.registry.APIs {

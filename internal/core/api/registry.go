@@ -77,7 +77,7 @@ func NewRegistry(ctx context.Context, settings *config.Settings, options Options
 		}
 	}
 	local.Wait()
-	return r, cmp.Or(errors.Join(faults...), checkConfirmed(r.catalogs()), r.checkRules())
+	return r, cmp.Or(errors.Join(faults...), r.checkAllConfirmed(), r.checkRules())
 }
 
 // Keyring returns what is made from the current secrets.

@@ -7,16 +7,19 @@ import (
 	"specgate/internal/base/text"
 )
 
-// findUnknown notes each name without a * that calls no tool, and is no idle name of an operation that is left out.
+// findUnknown notes each name or pattern that fits no tool, and is not idle for an operation that is left out.
 func (s *Selection) findUnknown(r Rules, operations []candidate) {
 	entries := slices.Concat(r.Entries, r.Default)
 	for _, name := range r.Confirm {
-		if strings.Contains(name, "*") || slices.ContainsFunc(s.Picks, func(p Pick) bool { return p.IsCalled(name) }) {
+		fits := func(p Pick) bool {
+			return p.IsCalled(name) || strings.Contains(name, "*") && p.MatchesAnyName([]string{name})
+		}
+		if slices.ContainsFunc(s.Picks, fits) {
 			continue
 		}
 		i := slices.IndexFunc(operations, func(op candidate) bool {
 			isExposedAs := func(p Pick) bool { return p.Operation == op.Operation }
-			return pickAlone(op, entries, r.Prefix).IsCalled(name) && !slices.ContainsFunc(s.Picks, isExposedAs)
+			return fits(pickAlone(op, entries, r.Prefix)) && !slices.ContainsFunc(s.Picks, isExposedAs)
 		})
 		if i < 0 {
 			s.Unknown = append(s.Unknown, name)
@@ -44,6 +47,14 @@ func NearestName(name string, picks []Pick) string {
 			return pick.Name
 		}
 		names = append(names, pick.Name)
+	}
+	// What a * stands for is not spelled, so only the start of each name is compared.
+	if start, _, isPattern := strings.Cut(name, "*"); isPattern && start != "" {
+		starts := make([]string, len(names))
+		for i, whole := range names {
+			starts[i] = whole[:min(len(whole), len(start))]
+		}
+		return names[slices.Index(starts, text.Nearest(start, slices.Values(starts), 1)[0])]
 	}
 	return strings.Join(text.Nearest(name, slices.Values(names), 1), "")
 }

@@ -29,7 +29,7 @@ type Selection struct {
 	Picks []Pick
 	// Dead describes each entry, and each filter's value, that matches nothing.
 	Dead []string
-	// Unknown are the names in Confirm that no operation has.
+	// Unknown are the entries of Confirm that no operation fits.
 	Unknown []string
 	// Witnesses hold a match of each entry, so that a pruned spec can keep one.
 	Witnesses []*spec.Operation
