@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
@@ -21,7 +22,7 @@ const namesPerRequest = 10
 var ErrRefused = errors.New("SSM refuses the parameter")
 
 // SSM returns a Reader of Parameter Store, which loads the AWS SDK only when first used.
-// A Store never calls it twice at once.
+// A Store calls it twice at once only after it has answered.
 func SSM() Reader {
 	var client *ssm.Client
 	return func(ctx context.Context, names []string) (map[string]string, error) {
@@ -57,10 +58,8 @@ func readEach(ctx context.Context, client *ssm.Client, batches [][]string) (map[
 func readBatch(ctx context.Context, client *ssm.Client, names []string) (map[string]string, error) {
 	out, err := client.GetParameters(ctx, &ssm.GetParametersInput{Names: names, WithDecryption: aws.Bool(true)})
 	switch {
-	case isRefusal(err) && len(names) > 1: // one name is enough for SSM to refuse them all
-		return readEach(ctx, client, slices.Collect(slices.Chunk(names, 1)))
 	case isRefusal(err):
-		return nil, fmt.Errorf("%w %s: %w", ErrRefused, names[0], err)
+		return nil, fmt.Errorf("%w %s: %w", ErrRefused, strings.Join(names, " or "), err)
 	case err != nil:
 		return nil, err
 	}

@@ -49,8 +49,10 @@ type Set struct {
 type Store struct {
 	sources    map[string]Source
 	parameters []string
-	read       Reader
-	log        *slog.Logger
+	// hasDispensable says that some of the parameters could serve without the others.
+	hasDispensable bool
+	read           Reader
+	log            *slog.Logger
 
 	mu       sync.Mutex
 	current  *Set
@@ -78,6 +80,7 @@ func NewStore(sources map[string]Source, read Reader, log *slog.Logger) *Store {
 		given[key] = source.Given
 		if source.Parameter != "" {
 			s.parameters = append(s.parameters, source.Parameter)
+			s.hasDispensable = s.hasDispensable || source.Dispensable
 		}
 	}
 	slices.Sort(s.parameters)
@@ -91,7 +94,8 @@ func NewStore(sources map[string]Source, read Reader, log *slog.Logger) *Store {
 // IsFixed reports whether every secret was given, so that none can change.
 func (s *Store) IsFixed() bool { return len(s.parameters) == 0 }
 
-// Get returns the secrets, reading them if they are old. Once any were read, it fails only if ctx ends first.
+// Get returns the secrets, reading them if they are old. Once any were read, it fails only if ctx ends first, or if
+// one that is needed was deleted.
 func (s *Store) Get(ctx context.Context) (*Set, error) {
 	for {
 		s.mu.Lock()
@@ -143,7 +147,7 @@ func (s *Store) Discard(faulty *Set, why error) {
 func (s *Store) beginRead(ctx context.Context, forced bool) <-chan struct{} {
 	if s.reading == nil {
 		s.reading = make(chan struct{})
-		go s.reload(context.WithoutCancel(ctx), forced)
+		go s.reload(context.WithoutCancel(ctx), forced, s.current != nil || s.hasDispensable)
 	}
 	return s.reading
 }
@@ -158,11 +162,11 @@ func (s *Store) await(ctx context.Context, done <-chan struct{}, hasOlder bool) 
 	return s.current, s.failure
 }
 
-func (s *Store) reload(ctx context.Context, forced bool) {
+func (s *Store) reload(ctx context.Context, forced, partServes bool) {
 	ctx, cancel := context.WithTimeout(ctx, readTimeout)
 	defer cancel()
 	began := time.Now().Round(0)
-	read, err := s.read(ctx, s.parameters)
+	read, err := s.readAll(ctx, partServes)
 
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -190,27 +194,30 @@ func (s *Store) reload(ctx context.Context, forced bool) {
 	}
 }
 
-// adopt needs s.mu. It makes the current Set from the parameters that were read.
-func (s *Store) adopt(read map[string]string, began time.Time) error {
+// adopt needs s.mu. It makes the current Set from the parameters that were read. One that is refused keeps its older
+// value, as in an outage. One that is gone does not, since deleting a key must revoke it.
+func (s *Store) adopt(read reading, began time.Time) error {
 	values, age := map[string]Value{}, maxAge
 	for key, source := range s.sources {
 		if source.Parameter == "" {
 			values[key] = source.Given
 			continue
 		}
-		values[key] = New(text.Trim(read[source.Parameter]))
+		values[key] = New(text.Trim(read.values[source.Parameter]))
 		if values[key].IsSet() {
 			continue
 		}
-		// An empty key must not pass for "no key wanted".
-		missing := fmt.Errorf("the parameter %s is missing or empty", source.Parameter)
-		if !source.Dispensable {
-			return missing
-		}
-		s.log.Error("reading a secret from SSM failed", "error", missing)
 		age = pause
-		if s.current != nil {
+		switch isRefused := slices.Contains(read.refused, source.Parameter); {
+		case isRefused && s.current != nil:
 			values[key] = s.current.Values[key]
+		case !source.Dispensable && isRefused:
+			return nil // the refusal says why there is no Set
+		case !source.Dispensable: // An empty key must not pass for "no key wanted".
+			s.current = nil
+			return Missing(source.Parameter)
+		case !isRefused:
+			s.log.Error("reading a secret from SSM failed", "error", Missing(source.Parameter))
 		}
 	}
 	same := func(a, b Value) bool { return a.Reveal() == b.Reveal() }

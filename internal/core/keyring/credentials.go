@@ -3,7 +3,6 @@ package keyring
 import (
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"net/http"
 	"net/url"
@@ -35,7 +34,7 @@ type Credentials struct {
 func newCredentials(k *Keyring, a *config.API, values map[string]secret.Value) (*Credentials, error) {
 	for setting, value := range values {
 		if !value.IsSet() {
-			return nil, fmt.Errorf("the parameter %s is missing or empty", a.Secrets[setting].Parameter)
+			return nil, secret.Missing(a.Secrets[setting].Parameter)
 		}
 	}
 	c := &Credentials{api: a, keys: k, values: values}
@@ -159,8 +158,8 @@ func (c *Credentials) Reread(ctx context.Context) *Credentials {
 	if err != nil {
 		return nil
 	}
-	fresh, _ := source.keyringOf(secrets) // c shows that there is a last good one
-	if fresh == c.keys {
+	fresh, err := source.keyringOf(secrets)
+	if err != nil || fresh == c.keys {
 		return nil
 	}
 	return fresh.credentials[c.api]

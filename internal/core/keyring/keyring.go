@@ -2,6 +2,7 @@
 package keyring
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -28,7 +29,8 @@ type Keyring struct {
 	faults map[*config.API]error
 }
 
-// newKeyring falls back on the older keyring, which may be nil, for an API whose parameters are faulty.
+// newKeyring falls back on the older keyring, which may be nil, for an API whose parameters are faulty but
+// still there.
 func newKeyring(s *Source, secrets *secret.Set, older *Keyring) (*Keyring, error) {
 	k := &Keyring{source: s, secrets: secrets, credentials: map[*config.API]*Credentials{}, faults: map[*config.API]error{}}
 	if err := k.readCallers(); err != nil {
@@ -47,7 +49,7 @@ func newKeyring(s *Source, secrets *secret.Set, older *Keyring) (*Keyring, error
 		if err != nil && (a.Name == "" || s.IsFixed()) {
 			return nil, err
 		}
-		if err != nil && older != nil && older.credentials[a] != nil {
+		if err != nil && !errors.Is(err, secret.ErrMissing) && older != nil && older.credentials[a] != nil {
 			s.options.Log.Error("the secrets are faulty", "api", a.Name, "error", err, "serving_older_values", true)
 			made, err = newCredentials(k, a, older.credentials[a].values)
 		}

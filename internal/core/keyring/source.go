@@ -2,6 +2,7 @@ package keyring
 
 import (
 	"context"
+	"errors"
 	"log/slog"
 	"maps"
 	"sync"
@@ -62,6 +63,11 @@ func secretKey(a *config.API, setting string) string { return a.Name + "/" + set
 // Current returns what is made from the current secrets.
 func (s *Source) Current(ctx context.Context) (*Keyring, error) {
 	secrets, err := s.secrets.Get(ctx)
+	if errors.Is(err, secret.ErrMissing) { // or else a faulty value in its place would bring the deleted one back
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.keys = nil
+	}
 	if err != nil {
 		return nil, err
 	}
