@@ -59,7 +59,7 @@ func (s *Session) isVouched() bool {
 func (s *Session) mayKeepReply(op *api.Operation) bool { return s.isVouched() || !op.MayBeOpen() }
 
 // Vouch must pass before anything is stored for a call. For a header's token it may read: the call's own record,
-// or else something harmless.
+// or else something harmless. With no call, p is nil.
 func (s *Session) Vouch(ctx context.Context, p *Prepared) error {
 	if s.isVouched() {
 		return nil
@@ -68,8 +68,10 @@ func (s *Session) Vouch(ctx context.Context, p *Prepared) error {
 		"until the API has accepted it. "
 	var outcome *Outcome
 	var err error
-	if reader := s.Reader(p.Operation); reader != nil && reader != p.Operation && !reader.MayBeOpen() {
-		outcome, err = s.Run(ctx, reader, s.ArgumentsFor(p, reader), OnlyReads)
+	if p != nil {
+		if reader := s.Reader(p.Operation); reader != nil && reader != p.Operation && !reader.MayBeOpen() {
+			outcome, err = s.Run(ctx, reader, s.ArgumentsFor(p, reader), OnlyReads)
+		}
 	}
 	if !s.isVouched() && (outcome == nil || outcome.Reply.Status != http.StatusUnauthorized) {
 		guarded := slices.DeleteFunc(slices.Clone(s.Grant.Operations), (*api.Operation).MayBeOpen)

@@ -11,8 +11,7 @@ import (
 	"specgate/internal/base/store"
 )
 
-// sealedCookie is a value that the browser keeps and cannot read. So the server stores nothing of a sign-in, holds
-// nobody's credential, and needs no instance to remember anything.
+// sealedCookie is a value that the browser keeps and cannot read. So no instance needs to remember it.
 type sealedCookie struct {
 	name  string
 	lasts time.Duration
@@ -23,10 +22,11 @@ var (
 	departureCookie = sealedCookie{"specgate-issuer", 15 * time.Minute}
 )
 
-// A browser drops a cookie of over 4 kB, which a token with many groups passes, so a value comes in pieces.
+// A browser drops a cookie of over 4 kB, so a value comes in pieces. A third would pass the 10 kB that API Gateway
+// takes for a request's headers.
 const (
 	pieceSize = 3800
-	maxPieces = 4
+	maxPieces = 2
 )
 
 // envelope holds the expiry, since a copied cookie has none.
@@ -42,8 +42,7 @@ var (
 	}
 	errLongSignIn = &deadEnd{
 		status: http.StatusBadRequest, title: "That is too long to sign in with", label: "Sign in", path: "/signin",
-		advice: "A browser keeps about 11,000 characters. Check what you pasted, " +
-			"or ask whoever runs specgate for tokens with fewer claims.",
+		advice: "Check what you pasted, or ask whoever runs specgate for tokens with fewer claims.",
 	}
 )
 

@@ -89,7 +89,8 @@ func (p *Page) recognize(v *visit, to route) error {
 	case to.bearer && p.bringsCredentials(v.r.Header):
 		return p.tryCredentials(v, v.r.Header)
 	default:
-		return p.recognizeByCookie(v)
+		_, err := p.recognizeByCookie(v)
+		return err
 	}
 }
 

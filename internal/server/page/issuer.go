@@ -98,7 +98,8 @@ func (p *Page) returnFromIssuer(v *visit) error {
 		return again(http.StatusForbidden, "This account has no access here",
 			"Sign in with the account that your assistant uses, or ask whoever runs specgate for access.")
 	}
-	if err := p.writeCookie(v, signInCookie, left.Headers); err != nil {
+	v.who = who
+	if err := p.keepSignIn(v, left.Headers); err != nil {
 		return err
 	}
 	return v.goTo(left.Next)

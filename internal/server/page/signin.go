@@ -35,20 +35,20 @@ func (p *Page) signInSection() section {
 
 // recognizeByCookie takes the cookie's credentials through the door of /mcp again, so a sign-in ends with its key,
 // its caller or its token.
-func (p *Page) recognizeByCookie(v *visit) error {
-	var credentials http.Header
-	if err := p.readCookie(v, signInCookie, &credentials); err != nil {
-		return err
+func (p *Page) recognizeByCookie(v *visit) (signIn, error) {
+	s, err := p.readSignIn(v)
+	if err != nil {
+		return s, err
 	}
-	who, status := p.Door.Identify(v.r.Context(), credentials)
+	who, status := p.Door.Identify(v.r.Context(), s.Credentials)
 	switch {
 	case status == http.StatusServiceUnavailable:
-		return errFailed
+		return s, errFailed
 	case who == nil:
-		return errStranger
+		return s, errStranger
 	}
 	v.who = who
-	return nil
+	return s, nil
 }
 
 // headersAskedFor returns those in which /mcp takes a credential, beside Authorization.
@@ -97,7 +97,7 @@ func (p *Page) signInByKey(v *visit) error {
 	if err != nil {
 		return err
 	}
-	if err := p.writeCookie(v, signInCookie, credentials); err != nil {
+	if err := p.keepSignIn(v, credentials); err != nil {
 		return err
 	}
 	return v.goTo(v.next())

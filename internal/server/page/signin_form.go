@@ -7,6 +7,7 @@ import (
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
 
+	"specgate/internal/base/text"
 	"specgate/internal/trust/access"
 )
 
@@ -83,5 +84,10 @@ func headerFields(names []string, form string) g.Node {
 func (p *Page) signOut(v *visit) error {
 	signInCookie.clear(v)
 	again := actions(v.linkButton("Sign in again", signInPath(v.next())))
+	if err := p.endSignIn(v); err != nil {
+		p.log.Error("a sign-in could not be ended", "error", text.Clip(err.Error(), 400))
+		return v.show(view{title: "You are signed out in this browser only"},
+			lead("The server could not note it, so a copy of this sign-in would work for up to 12 hours."), again)
+	}
 	return v.show(view{title: "You are signed out"}, lead("What waits for you is kept until you come back."), again)
 }
