@@ -42,7 +42,7 @@ smoke: ## Test a deployment: MCP_KEY=... make smoke URL=...
 	MCP_URL='$(URL)' go test -count=1 -v ./test/integration -tags smoke -run '^TestDeployment$$'
 
 test-store: $(MOTO) ## Test the store on DynamoDB and S3, in moto
-	$(NO_AWS) MOTO="$(MOTO)" go test -count=1 -v -tags moto ./internal/base/store ./test/rules -run '^TestAWS'
+	$(NO_AWS) MOTO="$(MOTO)" go test -count=1 -v -tags moto ./internal/base/store ./test/rules ./test/file -run '^TestAWS'
 	MOTO="$(MOTO)" $(INTEGRATION) -tags moto -run '^Test(PlansOnEachStore|AccountReads)$$' $(STORE_FLAGS)
 
 test-sam: sam-tools client-tools ## Test the function under SAM local; needs Docker

@@ -52,7 +52,7 @@ func (s Shelf) recall(ctx context.Context, call Call, at, what string) (Ask, err
 	case errors.Is(err, store.ErrNotFound):
 		return Ask{ID: id, What: text.Clip(text.Line(what), 200), Tool: call.Tool}, nil
 	case err == nil && ask.IsOpen() && s.UsesBucket():
-		return s.collect(ctx, ask)
+		return s.Collect(ctx, ask)
 	case err != nil || ask.Handle == "":
 		return ask, err
 	}
@@ -125,7 +125,7 @@ func (s Shelf) IsAnswered(ctx context.Context, ask Ask) bool {
 	return err == nil && (!ask.IsOpen() || s.HasArrived(ctx, ask))
 }
 
-// UsesBucket reports whether a browser sends its file to the bucket, from which the waiting call collects it.
+// UsesBucket reports whether a browser sends its file to the bucket, from which it is collected.
 func (k *Keeper) UsesBucket() bool { return k.Serverless && k.Store.HasBucket() }
 
 // uploadKey differs each time that a call asks, so that no earlier form can answer.
@@ -143,7 +143,8 @@ func (s Shelf) HasArrived(ctx context.Context, ask Ask) bool {
 	return s.UsesBucket() && errors.Is(s.Store.TakeUpload(ctx, s.uploadKey(ask), look), found)
 }
 
-func (s Shelf) collect(ctx context.Context, ask Ask) (Ask, error) {
+// Collect answers an open ask with the file in the bucket, if one has come. Its form can then replace it no more.
+func (s Shelf) Collect(ctx context.Context, ask Ask) (Ask, error) {
 	err := s.Store.TakeUpload(ctx, s.uploadKey(ask), func(name string, content io.Reader) (err error) {
 		ask, err = s.Give(ctx, ask, Named(name, ""), content)
 		return err

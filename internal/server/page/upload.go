@@ -50,8 +50,9 @@ func (p *Page) askRows(v *visit) (waiting []g.Node, err error) {
 	return waiting, err
 }
 
-func showGiven(v *visit) error {
-	return v.show(view{title: "Your file has arrived"}, lead("Go back to your assistant, and tell it to go on."))
+func showGiven(v *visit, facts ...g.Node) error {
+	next := lead("Go back to your assistant, and tell it to go on.")
+	return v.show(view{title: "Your file has arrived"}, next, g.Group(facts))
 }
 
 func showDeclined(v *visit) error {
@@ -59,10 +60,19 @@ func showDeclined(v *visit) error {
 }
 
 func (p *Page) showAsk(v *visit, ask file.Ask) error {
+	// The bucket sends the browser here, which ends the person's upload. If that fails, their call tries again.
+	if v.r.URL.Query().Has("given") && ask.IsOpen() && p.parts.Runner.Files.UsesBucket() {
+		if collected, err := p.shelf(v).Collect(v.r.Context(), ask); err == nil {
+			ask = collected
+		}
+	}
 	switch {
 	case ask.Declined:
 		return showDeclined(v)
-	case !ask.IsOpen() || p.shelf(v).HasArrived(v.r.Context(), ask):
+	case !ask.IsOpen():
+		chosen, _ := p.shelf(v).Find(v.r.Context(), ask.Handle) // a form that was sent again must not seem to count
+		return showGiven(v, g.If(chosen.Name != "", h.Dl(h.Class("fields"), fact("File", chosen.Name))))
+	case p.shelf(v).HasArrived(v.r.Context(), ask):
 		return showGiven(v)
 	}
 	form := store.Form{URL: v.href(askPath(ask) + "/send")}
