@@ -44,7 +44,8 @@ func TestACopiedCookieExpiresToo(t *testing.T) {
 		t.Fatal(err)
 	}
 	for left, want := range map[time.Duration]int{time.Hour: http.StatusOK, -time.Second: http.StatusSeeOther} {
-		plain := fmt.Appendf(nil, `{"Expires":%d,"Value":{"Authorization":["Bearer %s"]}}`, time.Now().Add(left).Unix(), s.Key)
+		const form = `{"Expires":%d,"Value":{"Secret":"s","Credentials":{"Authorization":["Bearer %s"]}}}`
+		plain := fmt.Appendf(nil, form, time.Now().Add(left).Unix(), s.Key)
 		cookie := "specgate=" + sealer.Token(plain, "page", "specgate")
 		kit.Equal(t, unfollowing(t).Send(http.MethodGet, s.URL+"/page", nil, "Cookie", cookie).Status, want)
 	}
