@@ -43,11 +43,11 @@ func (s *Session) checkSecrets(ctx context.Context, p *Prepared) error {
 // keepSecrets reads the record of a write that has secrets to keep, and readies the body that is sent.
 func (s *Session) keepSecrets(ctx context.Context, p *Prepared) error {
 	mayErase := p.Operation.API.DropsRemoved && p.changesRecord() && s.Reader(p.Operation) != nil
-	if !p.holdsMarker && !mayErase {
+	pairings := p.pairings(ctx)
+	if !p.holdsMarker && !mayErase && pairings == nil {
 		return nil
 	}
-	reader := s.Reader(p.Operation)
-	stored, status, err := s.readStored(ctx, p, reader)
+	stored, status, err := s.readStored(ctx, p)
 	isOutOfSight := slices.Contains([]int{http.StatusNotFound, http.StatusForbidden, http.StatusMethodNotAllowed}, status)
 	switch {
 	case err == nil:
@@ -55,16 +55,16 @@ func (s *Session) keepSecrets(ctx context.Context, p *Prepared) error {
 		return err
 	case p.holdsMarker:
 		return s.refuseMarker(p, err)
-	case isOutOfSight: // so nothing was dropped from it
+	case status == http.StatusNotFound:
+		return nil
+	case isOutOfSight || !mayErase: // so nothing was dropped from it
+		s.askIfMoved(ctx, p, pairings, nil)
 		return nil
 	default:
 		return refuse(HoldsMarker, "nothing was sent, since it might erase a secret: %w", err)
 	}
-	body, _ := p.Body()
-	write := redact.Write{
-		Body: body, Stored: stored.answer, Route: reader.Operation.Path,
-		Merges: p.Operation.Operation.Method != http.MethodPut, Fields: p.tool.BodyFields(),
-	}
+	s.askIfMoved(ctx, p, pairings, stored)
+	write := s.writeOver(p, stored)
 	if mayErase {
 		if place := stored.redactor.Erased(ctx, write); place != "" {
 			return refuse(HoldsMarker, "invalid arguments: the record has a secret at %s, which was left out of what you "+
@@ -75,6 +75,14 @@ func (s *Session) keepSecrets(ctx context.Context, p *Prepared) error {
 		return nil
 	}
 	return s.restore(ctx, p, stored.redactor, write)
+}
+
+func (s *Session) writeOver(p *Prepared, stored *storedRecord) redact.Write {
+	body, _ := p.Body()
+	return redact.Write{
+		Body: body, Stored: stored.answer, Route: s.Reader(p.Operation).Operation.Path,
+		Merges: p.Operation.Operation.Method != http.MethodPut, Fields: p.tool.BodyFields(),
+	}
 }
 
 func (s *Session) restore(ctx context.Context, p *Prepared, redactor *redact.Redactor, write redact.Write) error {
@@ -89,14 +97,17 @@ func (s *Session) restore(ctx context.Context, p *Prepared, redactor *redact.Red
 		return s.refuseMarker(p, errors.New("the stored value does not fit this request")) // err may quote it
 	}
 	if restored.NewAddress != "" {
-		p.Need.Ask(fmt.Sprintf("It changes %s, so a secret of this record would go to a new address.", restored.NewAddress))
+		p.askForNewAddress(restored.NewAddress)
 	}
 	return nil
 }
 
 // readStored reads a write's record as its person, like any other call. The status is 0 if the API gave none.
-func (s *Session) readStored(ctx context.Context, p *Prepared, reader *api.Operation) (*storedRecord, int, error) {
-	stored := &storedRecord{}
+func (s *Session) readStored(ctx context.Context, p *Prepared) (*storedRecord, int, error) {
+	stored, reader := &storedRecord{}, s.Reader(p.Operation)
+	if reader == nil {
+		return nil, 0, errNoReader
+	}
 	keeping := func(ctx context.Context, read *Prepared) (Verdict, error) {
 		read.stored = stored
 		return OnlyReads(ctx, read)

@@ -1,0 +1,99 @@
+package call
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"specgate/internal/base/jsontree"
+	"specgate/internal/openapi/schema"
+	"specgate/internal/openapi/spec"
+	"specgate/internal/reply/redact"
+)
+
+// pairings returns where an edit sets an address and omits a secret that the spec has beside it. Most have none.
+func (p *Prepared) pairings(ctx context.Context) []redact.Pairing {
+	body, _ := p.Body()
+	setsAddress := func(name string, value *jsontree.Value) bool {
+		return redact.LeadsSomewhere(jsontree.Member{Name: name, Value: value})
+	}
+	if !p.changesRecord() || !body.Contains(setsAddress) {
+		return nil
+	}
+	finder := pairingFinder{schema.NewReader(p.Operation.Catalog.Doc.Resolve), p.redactor}
+	return finder.find(ctx, body, p.values.Body.Schema, p.marks, nil)
+}
+
+type pairingFinder struct {
+	*schema.Reader
+	redactor *redact.Redactor
+}
+
+// find passes over lists, which a write replaces whole.
+func (f pairingFinder) find(
+	ctx context.Context, object, source *jsontree.Value, marks *spec.Marks, at []string,
+) (found []redact.Pairing) {
+	pairing, declared := redact.Pairing{At: at}, f.Writable(schema.Field{Source: source}).Fields
+	for _, member := range object.Members() {
+		if redact.LeadsSomewhere(member) {
+			pairing.Addresses = append(pairing.Addresses, member.Name)
+		}
+		if inner := sourceOf(declared, member.Name); inner != nil && member.Value.Kind() == jsontree.Object {
+			below := append(slices.Clone(at), member.Name)
+			found = append(found, f.find(ctx, member.Value, inner, marks.Field([]byte(member.Name)), below)...)
+		}
+	}
+	if pairing.Addresses == nil {
+		return found
+	}
+	var omitted []string
+	for _, field := range declared {
+		types := f.Outline(field.Source).Types
+		if object.Get(field.Name).Text() == "" && (types == nil || slices.Contains(types, "string")) {
+			omitted = append(omitted, field.Name)
+		}
+	}
+	if pairing.Secrets = f.redactor.SecretsAmong(ctx, omitted, marks); len(pairing.Secrets) > 0 {
+		found = append(found, pairing)
+	}
+	return found
+}
+
+func sourceOf(fields []schema.Field, name string) *jsontree.Value {
+	if i := slices.IndexFunc(fields, func(field schema.Field) bool { return field.Name == name }); i >= 0 {
+		return fields[i].Source
+	}
+	return nil
+}
+
+// askIfMoved has the person approve a new address beside a secret that stays. With no record to compare, any is new.
+func (s *Session) askIfMoved(ctx context.Context, p *Prepared, pairings []redact.Pairing, stored *storedRecord) {
+	for _, pairing := range pairings {
+		if stored == nil {
+			p.Need.Ask(fmt.Sprintf("It sets %s, so a secret of this record may go to a new address.",
+				strings.Join(append(slices.Clone(pairing.At), pairing.Addresses[0]), ".")))
+			continue
+		}
+		isUnseen := func(secret string) bool { return s.isNeverShown(p, pairing.At, secret) }
+		if place := stored.redactor.Moved(ctx, s.writeOver(p, stored), pairing, isUnseen); place != "" {
+			p.askForNewAddress(place)
+		}
+	}
+}
+
+func (p *Prepared) askForNewAddress(place string) {
+	p.Need.Ask(fmt.Sprintf("It changes %s, so a secret of this record would go to a new address.", place))
+}
+
+// isNeverShown reports whether the spec says that a read may leave a secret out: it is marked, or the reply's schema
+// lacks it. Otherwise a record without the field has no such secret.
+func (s *Session) isNeverShown(p *Prepared, at []string, secret string) bool {
+	reader := schema.NewReader(p.Operation.Catalog.Doc.Resolve)
+	source, marks := s.Reader(p.Operation).Operation.Returns(), p.marks
+	isDescribed := reader.Whole(source).Fields != nil
+	for _, step := range append(slices.Clone(at), secret) {
+		source, marks = sourceOf(reader.Whole(source).Fields, step), marks.Field([]byte(step))
+	}
+	return marks.Secret() || isDescribed && source == nil
+}
