@@ -22,6 +22,7 @@ import (
 	"specgate/internal/openapi/tool"
 	"specgate/internal/openapi/whitelist"
 	"specgate/internal/reply/paging"
+	"specgate/test/spectest"
 )
 
 var (
@@ -104,7 +105,7 @@ func (c *tally) addSpec(t *testing.T, name string) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	doc, err := spec.Parse(data)
+	doc, err := spectest.Parse(data)
 	if err != nil {
 		return // TestCorpus judges these
 	}

@@ -6,6 +6,8 @@ import (
 	"time"
 )
 
+func InMemory() *Store { return New(Options{Location: Location{Memory: true}}) }
+
 // Clock is the time of the stores that follow it.
 type Clock struct{ ahead atomic.Int64 }
 

@@ -108,9 +108,6 @@ func New(options Options) *Store {
 	return s
 }
 
-// InMemory returns a Store that is lost at exit.
-func InMemory() *Store { return New(Options{Location: Location{Memory: true}}) }
-
 // IsSet reports whether there is a store.
 func (s *Store) IsSet() bool { return s.back != nil }
 

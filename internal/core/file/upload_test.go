@@ -15,7 +15,7 @@ import (
 )
 
 func TestAFileThatChangesAfterItWasNamedIsNeverSentWhole(t *testing.T) {
-	shelf := (&Keeper{Store: store.InMemory(), IsLocal: true, Folder: t.TempDir()}).Of("ada")
+	shelf := (&Keeper{Store: store.New(store.Options{Location: store.Location{Memory: true}}), IsLocal: true, Folder: t.TempDir()}).Of("ada")
 	write := func(content string) {
 		if err := os.WriteFile(filepath.Join(shelf.Folder, "a.txt"), []byte(content), 0o600); err != nil {
 			t.Fatal(err)
@@ -51,7 +51,7 @@ func TestWatchFindsWhatLiesAcrossTwoReads(t *testing.T) {
 }
 
 func TestOnePersonHasOnlySoManyFiles(t *testing.T) {
-	keeper := &Keeper{Store: store.InMemory()}
+	keeper := &Keeper{Store: store.New(store.Options{Location: store.Location{Memory: true}})}
 	for range MaxFiles {
 		stored := store.File{Key: keeper.Of("ada").key(newHandle()), About: []byte("{}"), Expires: time.Now().Add(Life)}
 		if _, err := keeper.Store.PutFile(t.Context(), stored, strings.NewReader("")); err != nil {

@@ -11,11 +11,12 @@ import (
 
 	"specgate/internal/openapi/request"
 	"specgate/internal/openapi/spec"
+	"specgate/test/spectest"
 )
 
 func documentOf(t interface{ Fatal(...any) }, paths []string) *spec.Document {
 	const item = `":{"get":{}}`
-	doc, err := spec.Parse([]byte(`{"openapi":"3.0.3","paths":{"` + strings.Join(paths, item+`,"`) + item + `}}`))
+	doc, err := spectest.Parse([]byte(`{"openapi":"3.0.3","paths":{"` + strings.Join(paths, item+`,"`) + item + `}}`))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -10,6 +10,7 @@ import (
 	"specgate/internal/openapi/request"
 	"specgate/internal/openapi/spec"
 	"specgate/test/kit"
+	"specgate/test/spectest"
 )
 
 const tickets = `
@@ -31,7 +32,7 @@ var base = &url.URL{Scheme: "https", Host: "desk.example", Path: "/v1"}
 // callWith returns a call of the first operation. It gives each argument the place that the spec names, as tool does.
 func callWith(t *testing.T, arguments string) (*request.Call, *spec.Document) {
 	t.Helper()
-	doc, err := spec.Parse([]byte(tickets))
+	doc, err := spectest.Parse([]byte(tickets))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"specgate/internal/openapi/spec"
 	"specgate/internal/openapi/whitelist"
+	"specgate/test/spectest"
 )
 
 // kindOf judges one operation, whose fields and whitelist entry's are YAML in flow style.
@@ -17,7 +17,7 @@ openapi: 3.1.0
 components: {parameters: {shared: {name: showSecrets, in: query}}}
 paths: {%q: {%s: {%s}}}`
 	method, path, _ := strings.Cut(route, " ")
-	doc, err := spec.Parse(fmt.Appendf(nil, source, path, strings.ToLower(method), fields))
+	doc, err := spectest.Parse(fmt.Appendf(nil, source, path, strings.ToLower(method), fields))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -8,6 +8,7 @@ import (
 
 	"specgate/internal/openapi/spec"
 	"specgate/test/kit"
+	"specgate/test/spectest"
 )
 
 func allocated(work func()) uint64 {
@@ -20,7 +21,7 @@ func allocated(work func()) uint64 {
 
 // loadAndPrune does with a spec all that this package is asked to.
 func loadAndPrune(t *testing.T, document string) error {
-	doc, err := spec.Parse([]byte(document))
+	doc, err := spectest.Parse([]byte(document))
 	if err != nil {
 		return err
 	}

@@ -13,6 +13,7 @@ import (
 	"specgate/internal/openapi/tool"
 	"specgate/internal/openapi/whitelist"
 	"specgate/test/kit"
+	"specgate/test/spectest"
 )
 
 // definitions returns what a client and the API see of each operation that loads.
@@ -51,7 +52,7 @@ func definitions(t testing.TB, doc *spec.Document) map[string]string {
 
 // checkDocument holds for any bytes: no panic, portable tools, and none of them changed by pruning.
 func checkDocument(t testing.TB, data []byte) {
-	doc, err := spec.Parse(data)
+	doc, err := spectest.Parse(data)
 	if err != nil {
 		return
 	}

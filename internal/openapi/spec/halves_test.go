@@ -84,7 +84,8 @@ func TestALargeFileGivesWhatItsTextGives(t *testing.T) {
 		if err := os.WriteFile(name, []byte(c.document), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		got, asText := outcome(Source{Location: name}.Open(t.Context())), outcome(Parse([]byte(c.document)))
+		got := outcome(Source{Location: name}.Open(t.Context()))
+		asText := outcome(Source{}.openText(t.Context(), strings.NewReader(c.document)))
 		if got != asText || !strings.HasPrefix(got, c.want) {
 			t.Errorf("the file gives %.100s, and its text %.100s; want %s", got, asText, c.want)
 		}

@@ -8,6 +8,7 @@ import (
 
 	"specgate/internal/openapi/spec"
 	"specgate/test/kit"
+	"specgate/test/spectest"
 )
 
 func heapInUse() int {
@@ -24,7 +25,7 @@ func TestOnlyWhatIsExposedStaysInMemory(t *testing.T) {
 		"{"+many(100, `"/p$I":{"put":{"requestBody":`+body+`}}`)+"}",
 		`"components":{"schemas":{`+many(100, `"s$I":{"title":"`+strings.Repeat("x", 80_000)+`"}`)+`}}`))
 	before := heapInUse()
-	doc, err := spec.Parse(data)
+	doc, err := spectest.Parse(data)
 	if err == nil {
 		_, err = doc.Complete(t.Context(), doc.Operations[:1])
 	}
@@ -46,7 +47,7 @@ func TestSheddingChangesNothingExposed(t *testing.T) {
 		document := []byte(strings.Replace(source.String(), `"paths":{`, added, 1))
 		var seen [2]string
 		for i := range seen {
-			doc, err := spec.Parse(document)
+			doc, err := spectest.Parse(document)
 			if err != nil || len(doc.Operations) < 10 {
 				break
 			}

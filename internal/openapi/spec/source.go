@@ -1,7 +1,6 @@
 package spec
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -66,11 +65,6 @@ func FileName(location string) string {
 		return text.UnescapePath(name)
 	}
 	return location
-}
-
-// Parse indexes a spec that stands alone, with no other file to refer to.
-func Parse(data []byte) (*Document, error) {
-	return Source{}.openText(context.Background(), bytes.NewReader(data))
 }
 
 func (s Source) openText(ctx context.Context, content io.Reader) (*Document, error) {

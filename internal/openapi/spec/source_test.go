@@ -15,6 +15,7 @@ import (
 	"specgate/internal/openapi/tool"
 	"specgate/internal/openapi/whitelist"
 	"specgate/test/kit"
+	"specgate/test/spectest"
 )
 
 // schemas returns each operation's input schema, or why it has none, a line each.
@@ -48,7 +49,7 @@ func prune(t testing.TB, doc *spec.Document) *spec.Document {
 
 func parse(t testing.TB, document string) *spec.Document {
 	t.Helper()
-	doc, err := spec.Parse([]byte(document))
+	doc, err := spectest.Parse([]byte(document))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -214,7 +215,7 @@ func TestWhatIsNoSpecIsNamed(t *testing.T) {
 		`{"openapi":"3.0.0","paths":{"/a":{"$ref":"#/paths/~1a"}}}`: "in a circle",
 		`{"openapi":"3.0.0","x":` + strings.Repeat("[", 100_000):    "limit of 200",
 	} {
-		_, err := spec.Parse([]byte(document))
+		_, err := spectest.Parse([]byte(document))
 		kit.Contains(t, fmt.Sprint(err), want)
 	}
 }
@@ -254,14 +255,14 @@ func TestAnotherEncodingIsRefusedAndNamed(t *testing.T) {
 			fmt.Sprintf(form, "caf\xe9"), "\ufeff" + fmt.Sprintf(form, "caf\xe9"), unmarked + "\x00", "\x00" + unmarked,
 			fmt.Sprintf(form, "\x88\xea\x97\x97\x95\x5c"), // Shift JIS, which here ends in the byte of a backslash
 		} {
-			_, err := spec.Parse([]byte(saved))
+			_, err := spectest.Parse([]byte(saved))
 			kit.Contains(t, fmt.Sprint(err), "not UTF-8", "save it as UTF-8")
 		}
 	}
 }
 
 func TestBrokenJSONIsNotTriedAsYAML(t *testing.T) {
-	_, err := spec.Parse([]byte("{\"openapi\": \"3.0.3\",\n'paths': {\"/a\": {\"put\": {}}}}"))
+	_, err := spectest.Parse([]byte("{\"openapi\": \"3.0.3\",\n'paths': {\"/a\": {\"put\": {}}}}"))
 	kit.Contains(t, fmt.Sprint(err), "not valid JSON: line 2")
 }
 

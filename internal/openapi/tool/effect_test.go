@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"specgate/internal/openapi/spec"
 	"specgate/internal/openapi/whitelist"
+	"specgate/test/spectest"
 )
 
 // pickOfWords reads "METHOD /path|id|summary|description".
@@ -15,7 +15,7 @@ func pickOfWords(t *testing.T, words string) whitelist.Pick {
 	parts := strings.Split(words+"|||", "|")
 	method, path, _ := strings.Cut(parts[0], " ")
 	const source = `{"openapi":"3.1.0","paths":{%q:{%q:{"operationId":%q,"summary":%q,"description":%q}}}}`
-	doc, err := spec.Parse(fmt.Appendf(nil, source, path, strings.ToLower(method), parts[1], parts[2], parts[3]))
+	doc, err := spectest.Parse(fmt.Appendf(nil, source, path, strings.ToLower(method), parts[1], parts[2], parts[3]))
 	if err != nil {
 		t.Fatal(err)
 	}

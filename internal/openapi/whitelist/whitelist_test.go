@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"specgate/internal/base/text"
-	"specgate/internal/openapi/spec"
+	"specgate/test/spectest"
 )
 
 const document = `{"openapi":"3.0.3","paths":{
@@ -19,7 +19,7 @@ const document = `{"openapi":"3.0.3","paths":{
 	"/admin/users/{userId}":{"get":{"operationId":"getHTTPUser"}}}}`
 
 func selectFrom(t testing.TB, source string, rules Rules) (*Selection, error) {
-	doc, err := spec.Parse([]byte(source))
+	doc, err := spectest.Parse([]byte(source))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -15,7 +15,7 @@ func ledgerOf(t *testing.T, rules string) (take func(after time.Duration, amount
 		t.Fatal(err)
 	}
 	now := time.Now()
-	ledger := Ledger{Store: store.InMemory(), Person: "ada", Now: func() time.Time { return now }}
+	ledger := Ledger{Store: store.New(store.Options{Location: store.Location{Memory: true}}), Person: "ada", Now: func() time.Time { return now }}
 	return func(after time.Duration, amount int64) bool {
 		now = now.Add(after)
 		var charges []Charge
