@@ -6,7 +6,6 @@ import (
 	"flag"
 	"fmt"
 	"maps"
-	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
@@ -87,8 +86,8 @@ func localConnection(in *invocation) (c connection, err error) {
 }
 
 func remoteConnection(address string) (connection, error) {
-	u, err := url.Parse(strings.TrimSpace(address))
-	if err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" || u.User != nil || u.RawQuery != "" {
+	u := text.WebURL(strings.TrimSpace(address))
+	if u == nil || u.User != nil || u.RawQuery != "" {
 		return connection{}, config.Errorf("--url must be a full URL with no password or query, " +
 			"such as https://mcp.example.com/mcp")
 	}

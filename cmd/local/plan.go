@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mattn/go-isatty"
+	"golang.org/x/term"
 
 	"specgate/internal/base/jsontree"
 	"specgate/internal/config"
@@ -121,7 +121,7 @@ func applyPlan(ctx context.Context, in *invocation, view *inspect.Operator) erro
 type progressBar struct{ io.Writer }
 
 func (b progressBar) draw(line string) {
-	if file, isFile := b.Writer.(*os.File); isFile && isatty.IsTerminal(file.Fd()) {
+	if file, isFile := b.Writer.(*os.File); isFile && term.IsTerminal(int(file.Fd())) {
 		fmt.Fprint(file, "\r\x1b[K", line)
 	}
 }

@@ -81,11 +81,10 @@ func (v *values) readAPI(a *API) *API {
 func (v *values) readLocation(a *API) {
 	a.Spec, a.SpecRoot = v.given[Spec], v.given["SPEC_ROOT"]
 	a.BaseURL, a.Timeout = v.url(BaseURL), v.duration("TIMEOUT")
-	location, err := url.Parse(a.Spec)
 	switch {
 	case a.Spec == "" && len(v.problems) == 0:
 		v.fail(Spec, "is not set; give the URL or file of an OpenAPI document (or --spec), or try %s=demo", v.name("PRESET"))
-	case spec.Source{Location: a.Spec}.IsRemote() && (err != nil || location.Hostname() == ""):
+	case spec.Source{Location: a.Spec}.IsRemote() && text.WebURL(a.Spec) == nil:
 		v.fail(Spec, "must be a full URL, such as https://api.example.com/openapi.json")
 	}
 }

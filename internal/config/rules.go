@@ -1,9 +1,9 @@
 package config
 
 import (
-	"net/url"
 	"slices"
 
+	"specgate/internal/base/text"
 	"specgate/internal/trust/rule"
 )
 
@@ -46,11 +46,7 @@ func (v *values) readRules(s *Settings) {
 func (v *values) readNotify(s *Settings) {
 	v.needs(NotifyURL, "PUBLIC_URL")
 	s.Notify = v.secrets(OfServer)[NotifyURL]
-	if !s.Notify.Given.IsSet() {
-		return
-	}
-	u, err := url.Parse(s.Notify.Given.Reveal())
-	if err != nil || u.Hostname() == "" || u.Scheme != "http" && u.Scheme != "https" {
+	if s.Notify.Given.IsSet() && text.WebURL(s.Notify.Given.Reveal()) == nil {
 		v.fail(NotifyURL, "must be a full URL that begins with https:// or http://")
 	}
 }

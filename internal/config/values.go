@@ -141,9 +141,8 @@ func (v *values) url(name string) *url.URL {
 	if v.given[name] == "" {
 		return nil
 	}
-	u, err := url.Parse(v.given[name])
-	switch {
-	case err != nil || u.Hostname() == "" || u.Scheme != "http" && u.Scheme != "https":
+	switch u := text.WebURL(v.given[name]); {
+	case u == nil:
 		v.fail(name, "must be a full URL that begins with https:// or http://")
 	case u.User != nil:
 		v.fail(name, "must not hold a user or password; give them as %s=user:password", v.name(APIKey))

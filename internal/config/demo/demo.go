@@ -7,10 +7,11 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
-	"net/url"
 	"slices"
 	"sync"
 	"unicode/utf8"
+
+	"specgate/internal/base/text"
 )
 
 // Spec is the API's OpenAPI document.
@@ -138,18 +139,13 @@ func createSource(t *team, r *http.Request) reply {
 	if in.Name == "" || utf8.RuneCountInString(in.Name) > maxName {
 		return failure(http.StatusBadRequest, "name must have 1 to %d characters", maxName)
 	}
-	if !isWebAddress(in.URL) || utf8.RuneCountInString(in.URL) > maxURL {
+	if text.WebURL(in.URL) == nil || utf8.RuneCountInString(in.URL) > maxURL {
 		return failure(http.StatusBadRequest, "url must be an http or https address of at most %d characters", maxURL)
 	}
 	if len(t.sources) >= maxSources {
 		return failure(http.StatusConflict, "a team may have %d sources: delete one first", maxSources)
 	}
 	return reply{http.StatusCreated, t.addSource(in.Name, in.URL)}
-}
-
-func isWebAddress(address string) bool {
-	u, err := url.Parse(address)
-	return err == nil && u.Host != "" && (u.Scheme == "http" || u.Scheme == "https")
 }
 
 func deleteSource(t *team, r *http.Request) reply {

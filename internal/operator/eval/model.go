@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"net/url"
 	"strings"
 	"time"
 
@@ -33,8 +32,8 @@ type Model struct {
 
 // NewModel takes the endpoint's base URL. Name and key may be empty, as a local server with one model allows.
 func NewModel(endpoint, name string, key secret.Value) (*Model, error) {
-	base, err := url.Parse(endpoint)
-	if err != nil || base.Host == "" || base.Scheme != "http" && base.Scheme != "https" || base.User != nil {
+	base := text.WebURL(endpoint)
+	if base == nil || base.User != nil {
 		return nil, errors.New("must be a full URL with no password, such as http://127.0.0.1:11434/v1")
 	}
 	const route = "/chat/completions"

@@ -110,10 +110,6 @@ func (p *Provider) refresh(ctx context.Context, account record) (*oauth2.Token, 
 
 // IsSafe reports whether tokens may be sent to an address that a spec or a provider has named.
 func IsSafe(address string) bool {
-	u, err := url.Parse(address)
-	if err != nil || u.Host == "" || u.User != nil {
-		return false
-	}
-	isLoopback := text.IsLoopback(u.Hostname())
-	return u.Scheme == "https" || u.Scheme == "http" && isLoopback
+	u := text.WebURL(address)
+	return u != nil && u.User == nil && (u.Scheme == "https" || text.IsLoopback(u.Hostname()))
 }
