@@ -123,7 +123,8 @@ func (b *Bucket) Begin(ctx context.Context, key string) (*Upload, error) {
 	var begun struct {
 		ID string `xml:"UploadId"`
 	}
-	_, err := b.ask(ctx, b.request("CreateMultipartUpload", http.MethodPost, key, url.Values{"uploads": {""}}, nil), &begun)
+	r := b.request("CreateMultipartUpload", http.MethodPost, key, url.Values{"uploads": {""}}, nil)
+	_, err := b.ask(ctx, r, &begun)
 	return &Upload{bucket: b, key: key, id: begun.ID}, err
 }
 

@@ -1,5 +1,5 @@
 // Package amazon sends the few requests that specgate makes of DynamoDB and S3. The SDK finds the credentials,
-// signs, and says what may be tried again. Its clients for the three would add a tenth to the binary, so only tests
+// signs, and says what may be tried again. Its clients for the two would add a tenth to the binary, so only tests
 // use them, to judge this package.
 package amazon
 
@@ -33,14 +33,12 @@ const longestBackoff = 300 * time.Millisecond
 type Service struct {
 	// id names it in settings, and name in hosts and signatures.
 	id, name string
-	// target and mediaType are for one that speaks JSON.
-	target, mediaType string
 }
 
 // The services.
 var (
-	DynamoDB = Service{"DynamoDB", "dynamodb", "DynamoDB_20120810", "application/x-amz-json-1.0"}
-	s3       = Service{id: "S3", name: "s3"}
+	DynamoDB = Service{"DynamoDB", "dynamodb"}
+	s3       = Service{"S3", "s3"}
 )
 
 // Host is the region, the credentials and the other settings that AWS's tools find on this machine.
@@ -81,7 +79,7 @@ func (h Host) Client(ctx context.Context, service Service, effort Effort) (*Clie
 		http: h.settings.HTTPClient.(*awshttp.BuildableClient).WithTransportOptions(func(t *http.Transport) {
 			t.ResponseHeaderTimeout, t.DisableCompression = effort.Patience, true
 		}),
-		// Every other service wants the escaped path escaped once more.
+		// DynamoDB wants the escaped path escaped once more.
 		signer: v4.NewSigner(func(o *v4.SignerOptions) { o.DisableURIPathEscaping = service == s3 }),
 		retries: retry.NewStandard(func(o *retry.StandardOptions) {
 			o.MaxAttempts, o.MaxBackoff = effort.Attempts, longestBackoff
@@ -89,17 +87,17 @@ func (h Host) Client(ctx context.Context, service Service, effort Effort) (*Clie
 	}, nil
 }
 
-// Ask runs an operation of a service that speaks JSON. out may be nil.
+// Ask runs an operation of DynamoDB's.
 func (c *Client) Ask(ctx context.Context, operation string, in, out any) error {
 	body, err := json.Marshal(in)
 	if err != nil {
 		return err
 	}
-	header := http.Header{"X-Amz-Target": {c.service.target + "." + operation}, "Content-Type": {c.service.mediaType}}
+	header := http.Header{"X-Amz-Target": {"DynamoDB_20120810." + operation}, "Content-Type": {"application/x-amz-json-1.0"}}
 	r := request{operation, http.MethodPost, c.endpoint.JoinPath("/"), header, body}
 	return c.send(ctx, r, func(response *http.Response) error {
 		answer, err := readAll(response)
-		if err != nil || out == nil {
+		if err != nil {
 			return err
 		}
 		return json.Unmarshal(answer, out)

@@ -31,7 +31,7 @@ func (h Host) endpoint(ctx context.Context, service Service) (*url.URL, error) {
 		return nil, err
 	}
 	name := service.name
-	// In GovCloud the usual addresses of the other two are FIPS.
+	// In GovCloud DynamoDB's usual address is FIPS.
 	if isFIPS && (service == s3 || isDual || !strings.HasPrefix(region, "us-gov-")) {
 		name += "-fips"
 	}

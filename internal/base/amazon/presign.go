@@ -16,7 +16,7 @@ import (
 
 // SignedURL gives an object to whoever holds it, for a while. The query may set the answer's headers.
 func (b *Bucket) SignedURL(ctx context.Context, key string, query url.Values, life time.Duration) (string, error) {
-	c := b.client
+	c, region := b.client, b.client.host.settings.Region
 	credentials, err := c.host.settings.Credentials.Retrieve(ctx)
 	if err != nil {
 		return "", err
@@ -24,39 +24,45 @@ func (b *Bucket) SignedURL(ctx context.Context, key string, query url.Values, li
 	address := b.address(key, query)
 	address.RawQuery += "&X-Amz-Expires=" + strconv.Itoa(int(life.Seconds()))
 	req := &http.Request{Method: http.MethodGet, URL: address, Header: http.Header{}}
-	signed, _, err := c.signer.PresignHTTP(ctx, credentials, req, "UNSIGNED-PAYLOAD", s3.name, c.host.settings.Region, c.now())
+	signed, _, err := c.signer.PresignHTTP(ctx, credentials, req, "UNSIGNED-PAYLOAD", s3.name, region, c.now())
 	return signed, err
 }
 
-// SignedForm returns where a browser may post an object for a while, and the fields that give it the right.
-// The conditions are those of S3's POST policy, and must bound the key.
-func (b *Bucket) SignedForm(
-	ctx context.Context, conditions []any, life time.Duration,
-) (address string, fields map[string]string, err error) {
+// FormTerms bound what a browser may post.
+type FormTerms struct {
+	// Prefix begins the object's key, and the file's name ends it.
+	Prefix   string
+	MaxBytes int64
+	// Next is where the browser is then sent.
+	Next string
+	Life time.Duration
+}
+
+// SignedForm returns where a browser may post an object, and the fields that give it the right.
+func (b *Bucket) SignedForm(ctx context.Context, terms FormTerms) (string, map[string]string, error) {
 	credentials, err := b.client.host.settings.Credentials.Retrieve(ctx)
 	if err != nil {
 		return "", nil, err
 	}
 	now := b.client.now().UTC()
 	scope := []string{now.Format("20060102"), b.client.host.settings.Region, s3.name, "aws4_request"}
-	fields = map[string]string{}
-	var own []any
+	fields := map[string]string{"key": terms.Prefix + "${filename}"}
+	var conditions []any // each is a map or a list
 	require := func(name, value string) {
-		fields[name], own = value, append(own, map[string]string{name: value})
+		fields[name], conditions = value, append(conditions, map[string]string{name: value})
 	}
 	require("X-Amz-Algorithm", "AWS4-HMAC-SHA256")
-	own = append(own, map[string]string{"bucket": b.name})
+	conditions = append(conditions, map[string]string{"bucket": b.name})
 	require("X-Amz-Credential", credentials.AccessKeyID+"/"+strings.Join(scope, "/"))
 	require("X-Amz-Date", now.Format("20060102T150405Z"))
 	if credentials.SessionToken != "" {
 		require("X-Amz-Security-Token", credentials.SessionToken)
 	}
-	policy, err := json.Marshal(map[string]any{
-		"conditions": append(own, conditions...), "expiration": now.Add(life).Format(time.RFC3339),
-	})
-	if err != nil {
-		return "", nil, err
-	}
+	conditions = append(conditions,
+		[]any{"starts-with", "$key", terms.Prefix}, []any{"content-length-range", 0, terms.MaxBytes})
+	require("success_action_redirect", terms.Next)
+	expiration := now.Add(terms.Life).Format(time.RFC3339)
+	policy, _ := json.Marshal(map[string]any{"conditions": conditions, "expiration": expiration}) // texts and numbers
 	fields["policy"] = base64.StdEncoding.EncodeToString(policy)
 	signature := []byte("AWS4" + credentials.SecretAccessKey)
 	for _, step := range append(scope, fields["policy"]) {

@@ -139,12 +139,15 @@ func TestSignaturesAreTheSDKs(t *testing.T) {
 		query := url.Values{"x-id": {"GetObject"}, "response-content-disposition": {oddKey}}
 		equal(t, must(bucket.SignedURL(ctx, oddKey, query, time.Minute)), link.URL)
 
-		conditions := []any{[]any{"starts-with", "$key", "upload/"}}
+		const redirect, next = "success_action_redirect", "https://example.com/next"
+		conditions := []any{
+			[]any{"starts-with", "$key", "upload/"}, []any{"content-length-range", 0, 9}, map[string]string{redirect: next},
+		}
 		form := must(sdk.PresignPostObject(ctx, &sdks3.PutObjectInput{Bucket: new("files"), Key: new("upload/a")},
 			func(o *sdks3.PresignPostOptions) { o.Expires, o.Conditions = time.Minute, conditions }))
 		signAt(form.Values["X-Amz-Date"])
-		delete(form.Values, "key")
-		address, fields, err := bucket.SignedForm(ctx, conditions, time.Minute)
+		form.Values["key"], form.Values[redirect] = "upload/${filename}", next
+		address, fields, err := bucket.SignedForm(ctx, FormTerms{"upload/", 9, next, time.Minute})
 		equal(t, []any{address, fields, err}, []any{form.URL, form.Values, nil})
 	}
 }

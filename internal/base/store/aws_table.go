@@ -129,7 +129,8 @@ func (c *cloud) remove(ctx context.Context, at place, version string) error {
 
 func (c *cloud) list(ctx context.Context, shelf string) ([]row, error) {
 	query := tableRequest{
-		ConsistentRead: true, KeyConditionExpression: "shelf = :shelf", ExpressionAttributeValues: item{":shelf": text(shelf)},
+		KeyConditionExpression: "shelf = :shelf", ExpressionAttributeValues: item{":shelf": text(shelf)},
+		ConsistentRead: true,
 	}
 	var rows []row
 	for {

@@ -75,15 +75,9 @@ func (s *Store) UploadForm(ctx context.Context, key Key, next string) (Form, err
 	if err != nil {
 		return Form{}, err
 	}
-	const redirect = "success_action_redirect"
-	address, fields, err := bucket.SignedForm(ctx, []any{
-		[]any{"starts-with", "$key", prefix}, []any{"content-length-range", 0, MaxFile}, map[string]string{redirect: next},
-	}, uploadFormLife)
-	if err != nil {
-		return Form{}, s.explain(err)
-	}
-	fields["key"], fields[redirect] = prefix+"${filename}", next
-	return Form{address, fields}, nil
+	terms := amazon.FormTerms{Prefix: prefix, MaxBytes: MaxFile, Next: next, Life: uploadFormLife}
+	address, fields, err := bucket.SignedForm(ctx, terms)
+	return Form{address, fields}, s.explain(err)
 }
 
 func (s *Store) uploadsOf(ctx context.Context, key Key) (prefix string, err error) {

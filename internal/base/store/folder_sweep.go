@@ -3,9 +3,9 @@ package store
 // A store may be put in a folder that has other things, so only what is known to be its own is removed.
 
 import (
+	"bytes"
 	"context"
 	"io/fs"
-	"iter"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -77,29 +77,18 @@ func (t tables) sweep(now time.Time) error {
 	if err != nil {
 		return err
 	}
-	inUse := map[string]bool{}
-	for key := range keys(t.rows) {
-		shelf, _, _ := strings.Cut(string(key), "/")
-		inUse[shelf] = true
-	}
-	return deleteWhere(t.tallies, func(shelf, _ []byte) bool { return !inUse[string(shelf)] })
-}
-
-func keys(bucket *bbolt.Bucket) iter.Seq2[[]byte, []byte] {
-	return func(yield func(key, data []byte) bool) {
-		cursor := bucket.Cursor()
-		for key, data := cursor.First(); key != nil; key, data = cursor.Next() {
-			if !yield(key, data) {
-				return
-			}
-		}
-	}
+	return deleteWhere(t.tallies, func(shelf, _ []byte) bool {
+		prefix := place{shelf: string(shelf)}.bytes()
+		first, _ := t.rows.Cursor().Seek(prefix)
+		return !bytes.HasPrefix(first, prefix)
+	})
 }
 
 // deleteWhere deletes afterwards, since a cursor loses its place in a bucket that changes.
 func deleteWhere(bucket *bbolt.Bucket, isDead func(key, data []byte) bool) error {
 	var dead []string
-	for key, data := range keys(bucket) {
+	cursor := bucket.Cursor()
+	for key, data := cursor.First(); key != nil; key, data = cursor.Next() {
 		if isDead(key, data) {
 			dead = append(dead, string(key))
 		}
