@@ -22,7 +22,8 @@ func (d *Directory) Prune(c *Catalog) ([]byte, error) {
 		if op.Catalog != c || isKept[op.Operation] {
 			continue
 		}
-		if _, err := op.Tool(); err != nil {
+		// Tool would keep each one, which is nearly half of all that a large spec's pruning holds.
+		if _, err := op.newTool(nil); err != nil {
 			continue
 		}
 		kept = append(kept, spec.Kept{Operation: op.Operation, ToolName: op.PrunedName()})
