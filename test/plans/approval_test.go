@@ -14,7 +14,10 @@ const closeOne = `{"id":1,"status":"closed"}`
 // guarded returns two instances that share a store, and have every write confirmed.
 func guarded(t *testing.T, api *kit.Records) (desk, desk) {
 	t.Helper()
-	env := kit.Env{"STORE": t.TempDir(), "CONFIRM": "update_*,delete_*,send_*", "CALLERS": `[{"name":"bo","key":"bos-key-5d1c"}]`}
+	env := kit.Env{
+		"STORE": t.TempDir(), "CONFIRM": "update_*,delete_*,send_*",
+		"CALLERS": `[{"name":"bo","key":"bos-key-5d1c"}]`,
+	}
 	first := start(t, api, env)
 	env["BASE_URL"] = first.APIURL
 	return first, start(t, api, env)
@@ -31,7 +34,9 @@ func TestOneApprovalLetsOneOfTwentyRetriesThrough(t *testing.T) {
 	results := make([]kit.Result, 20)
 	var retries sync.WaitGroup
 	for i := range results {
-		retries.Go(func() { results[i] = []desk{first, second}[i%2].Call("update_ticket", `{"status":"closed","id":"1"}`) })
+		retries.Go(func() {
+			results[i] = []desk{first, second}[i%2].Call("update_ticket", `{"status":"closed","id":"1"}`)
+		})
 	}
 	screen.Press("Approve")
 	retries.Wait()
@@ -61,7 +66,8 @@ func TestAnApprovalFitsNoOtherCallAndNoOtherPerson(t *testing.T) {
 	first.Approve(asked)
 	for _, res := range []kit.Result{
 		bo.Call("update_ticket", closeOne), second.Call("update_ticket", `{"id":2,"status":"closed"}`),
-		second.Call("update_ticket", `{"id":1,"status":"closed","owner":"x"}`), second.Call("delete_ticket", `{"id":1}`),
+		second.Call("update_ticket", `{"id":1,"status":"closed","owner":"x"}`),
+		second.Call("delete_ticket", `{"id":1}`),
 	} {
 		kit.Contains(t, res.Text, "needs the person's confirmation")
 	}
@@ -99,7 +105,8 @@ func TestAPlanAsksOnceForAllItsWrites(t *testing.T) {
 	kit.Equal(t, tally(t, asked), "0 0 0 30")
 	first.Approve(asked)
 	kit.Equal(t, tally(t, second.OK("apply_plan", named(t, planned))), "30 0 0 0")
-	kit.Equal(t, strings.Count(second.Log.String(), `"plan":"`+countsOf(t, planned).Plan+`","approved_by":"default"`), 30)
+	audited := `"plan":"` + countsOf(t, planned).Plan + `","approved_by":"default"`
+	kit.Equal(t, strings.Count(second.Log.String(), audited), 30)
 
 	undo := first.OK("undo_plan", named(t, planned))
 	first.Visit(kit.Link(t, first.Call("apply_plan", named(t, undo)).Text)).Press("Decline")

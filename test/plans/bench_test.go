@@ -16,7 +16,8 @@ func BenchmarkPlan(b *testing.B) {
 			var planning, applying time.Duration
 			for b.Loop() {
 				env := kit.Env{"SCRIPTS": "write", "STORE": b.TempDir(), "LOG_LEVEL": "error"}
-				d := desk{Server: kit.Start(b, kit.Setup{Spec: kit.RecordsSpec, API: withTickets(writes).ServeHTTP, Env: env})}
+				setup := kit.Setup{Spec: kit.RecordsSpec, API: withTickets(writes).ServeHTTP, Env: env}
+				d := desk{Server: kit.Start(b, setup)}
 				began := time.Now()
 				res := d.plan(closeAll)
 				planning, began = planning+time.Since(began), time.Now()

@@ -18,7 +18,8 @@ func TestAPlanIsSeenFirstMadeOnceAndTakenBack(t *testing.T) {
 	planned := d.plan(`for (const t of await all("list_tickets"))
 		await call("update_ticket", {id: t.id, status: t.id % 66 ? "closed" : "held " + t.id})`)
 	kit.Equal(t, tally(t, planned), "0 0 0 200")
-	kit.Contains(t, planned.Text, "200 writes: 200 updates.", `197 × update_ticket /tickets/1 (Ticket 1) and 196 more: status: "open" → "closed"`,
+	kit.Contains(t, planned.Text, "200 writes: 200 updates.",
+		`197 × update_ticket /tickets/1 (Ticket 1) and 196 more: status: "open" → "closed"`,
 		`1 × update_ticket /tickets/132 (Ticket 132): status: "open" → "held 132"`)
 	kit.Equal(t, len(d.api.Writes()), 0)
 
@@ -53,7 +54,8 @@ func TestASummaryIsShortForAnyPlan(t *testing.T) {
 }
 
 func TestThePlanToolsAreOnlyForWriters(t *testing.T) {
-	plain, undoing := start(t, withTickets(0), kit.Env{"SCRIPTS": "read"}), start(t, withTickets(0), kit.Env{"SCRIPTS": "read", "UNDO": "on"})
+	plain := start(t, withTickets(0), kit.Env{"SCRIPTS": "read"})
+	undoing := start(t, withTickets(0), kit.Env{"SCRIPTS": "read", "UNDO": "on"})
 	writing := start(t, withTickets(0), nil)
 	kit.Lacks(t, plain.Names(), "plan")
 	kit.Contains(t, undoing.Names(), "apply_plan", "undo_plan")
@@ -79,7 +81,8 @@ func TestALaterWriteUsesWhatAnEarlierOneCreates(t *testing.T) {
 		kit.Equal(t, contents(api), atStart)
 	}
 	d := start(t, withTickets(1), nil)
-	misused := d.Call("plan_changes", `{"code":"const p = await call('create_project', {}); await call('send_mail', {to: 'p' + p.id})"}`)
+	misused := d.Call("plan_changes",
+		`{"code":"const p = await call('create_project', {}); await call('send_mail', {to: 'p' + p.id})"}`)
 	kit.Equal(t, misused.IsError, true)
 }
 
@@ -123,7 +126,8 @@ func TestAnotherWritersChangeIsNeverOverwritten(t *testing.T) {
 
 func TestAWholeRecordIsNotPutOverANewerOne(t *testing.T) {
 	d := start(t, withTickets(2), nil)
-	planned := d.plan(`for (const {id, lock_version, ...t} of await all("list_tickets")) await call("replace_ticket", {...t, id, status: "closed"})`)
+	planned := d.plan(`for (const {id, lock_version, ...t} of await all("list_tickets"))
+		await call("replace_ticket", {...t, id, status: "closed"})`)
 	d.api.Change("/tickets/2", `{"owner":"bo"}`)
 	kit.Equal(t, tally(t, d.Call("apply_plan", named(t, planned))), "1 1 0 0")
 	d.api.Change("/tickets/1", `{"title":"Renamed","owner":"cy"}`)
@@ -189,7 +193,8 @@ func TestUndoOnKeepsEveryDirectWrite(t *testing.T) {
 	atStart := contents(d.api)
 	kit.Lacks(t, d.OK("get_ticket", `{"id":1}`).Text, "plan")
 	for _, c := range [][2]string{
-		{"update_ticket", `{"id":1,"owner":"ada"}`}, {"create_ticket", `{"title":"New"}`}, {"delete_ticket", `{"id":1}`},
+		{"update_ticket", `{"id":1,"owner":"ada"}`}, {"create_ticket", `{"title":"New"}`},
+		{"delete_ticket", `{"id":1}`},
 	} {
 		id := regexp.MustCompile(`plan: ("\w+")`).FindStringSubmatch(d.OK(c[0], c[1]).Text)[1]
 		d.OK("apply_plan", named(t, d.OK("undo_plan", `{"plan":`+id+`}`)))
@@ -217,6 +222,7 @@ func TestARecordThatIsOnlyMarkedAsDeletedIsNotCreatedAgain(t *testing.T) {
 	}, nil)
 	planned := d.plan(`await call("delete_ticket", {id: 1})`)
 	kit.Equal(t, tally(t, d.OK("apply_plan", named(t, planned))), "1 0 0 0")
-	kit.Contains(t, d.Call("apply_plan", named(t, d.OK("undo_plan", named(t, planned)))).Text, `"failed":1`, "can still be read")
+	undone := d.Call("apply_plan", named(t, d.OK("undo_plan", named(t, planned))))
+	kit.Contains(t, undone.Text, `"failed":1`, "can still be read")
 	kit.Equal(t, len(api.All()), 1)
 }

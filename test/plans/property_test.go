@@ -55,7 +55,8 @@ func (w *world) count(counts map[int]int, r *http.Request) {
 // RoundTrip stops an applier before or after any request. It goes on at the end, as a frozen function would.
 func (w *world) RoundTrip(r *http.Request) (*http.Response, error) {
 	recorder := httptest.NewRecorder()
-	httptrace.ContextClientTrace(r.Context()).GotConn(httptrace.GotConnInfo{}) // or else specgate knows that nothing left
+	// Without this, specgate knows that nothing left.
+	httptrace.ContextClientTrace(r.Context()).GotConn(httptrace.GotConnInfo{})
 	if w.chance(25) {
 		<-w.thaw
 		return nil, io.ErrUnexpectedEOF
@@ -92,8 +93,10 @@ func (w *world) interfere(path string) {
 
 // numberedSpec lets each write say which it is.
 var numberedSpec = strings.NewReplacer(
-	`"operationId":"create`, numbered+`"operationId":"create`, `"operationId":"update`, numbered+`"operationId":"update`,
-	`"operationId":"replace`, numbered+`"operationId":"replace`, `"operationId":"delete`, numbered+`"operationId":"delete`,
+	`"operationId":"create`, numbered+`"operationId":"create`,
+	`"operationId":"update`, numbered+`"operationId":"update`,
+	`"operationId":"replace`, numbered+`"operationId":"replace`,
+	`"operationId":"delete`, numbered+`"operationId":"delete`,
 ).Replace(kit.RecordsSpec)
 
 const numbered = `"parameters":[{"name":"write","in":"query","schema":{"type":"integer"}}],`
@@ -118,7 +121,9 @@ func (w *world) instance(t *testing.T, folder string, more ...kit.Env) instance 
 	if err != nil {
 		t.Fatal(err)
 	}
-	return instance{g.Plans, operator.Session(operator.Request("", nil))}
+	session := operator.Session(operator.Request("", nil))
+	session.Link = func(path string) (string, error) { return path, nil }
+	return instance{g.Plans, session}
 }
 
 // randomPlan creates, changes and deletes tickets and projects, old and new.

@@ -13,12 +13,13 @@ import (
 	"specgate/test/kit"
 )
 
-var onThePage = plan.Asker{UsesPage: true, Link: func(path string) (string, error) { return path, nil }}
+var onThePage = plan.Asker{UsesPage: true}
 
 // rename makes one guarded call, and returns its error and the id of the plan that it waits for.
 func (in instance) rename(t *testing.T, asker plan.Asker) (id string, err error) {
 	arguments, _ := jsontree.Parse([]byte(`{"id":2,"title":"New"}`))
-	_, _, err = in.plans.Call(t.Context(), in.session, in.session.Grant.Lookup("update_ticket"), arguments, asker, false)
+	op := in.session.Grant.Lookup("update_ticket")
+	_, _, err = in.plans.Call(t.Context(), in.session, op, arguments, asker, false)
 	if failure, failed := errors.AsType[*call.Error](err); failed && failure.Wait != nil {
 		id = failure.Wait.Path[len("/plans/"):]
 	}

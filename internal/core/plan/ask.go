@@ -1,5 +1,8 @@
 package plan
 
+// An answer counts only for the question that stands: the same plan, way and token, before it lapses. Whenever a plan
+// comes to need more than its people were told, their approvals are void.
+
 import (
 	"cmp"
 	"context"
@@ -21,51 +24,6 @@ const (
 	maxQuestion     = 4000
 	maxLongQuestion = 12_000
 )
-
-// Asker says how the person behind a request can be asked, and what they have answered.
-type Asker struct {
-	// IsOperator asks nobody.
-	IsOperator bool
-	// CanAsk says that the client can put a Question to its person.
-	CanAsk bool
-	// PreviewRoom is the size of the longest preview, or 0 where there are none.
-	PreviewRoom int
-	// UsesPage sends a client that cannot ask to the page.
-	UsesPage bool
-	// Link returns the URL of a path on the person's page, or why they have none.
-	Link func(path string) (string, error)
-
-	// State and Action come back from a question, and Token from a preview.
-	State, Action, Token string
-	// Report, if set, is told of each write's end.
-	Report func(Counts)
-}
-
-func (a Asker) report(counts Counts) {
-	if a.Report != nil {
-		a.Report(counts)
-	}
-}
-
-// answered returns the id of the plan that the request answers for, and the token that must be that plan's.
-func (a Asker) answered() (id, token string, by way) {
-	state := a.Token
-	if by = byPreview; a.Action != "" {
-		state, by = a.State, byQuestion
-	}
-	id, token, _ = strings.Cut(state, "-")
-	return id, token, by
-}
-
-// Question is the error of a call that a client must put to its person, or that the model must repeat.
-type Question struct {
-	Message string
-	// State comes back with the answer.
-	State     string
-	IsPreview bool
-}
-
-func (*Question) Error() string { return "the call was not confirmed" }
 
 func (p *Plan) isAnsweredBy(asker Asker) bool {
 	id, token, by := asker.answered()
@@ -116,7 +74,7 @@ func (d *Desk) consent(
 	case h.IsOneCall(): // a call is asked about anew as a new plan, which shows its record as it is by then
 		return call.Verdict{Plan: h.ID, Consent: call.Invalid}, unfitting()
 	}
-	question, consent, err := h.pose(ctx, writes, asker)
+	question, consent, err := h.pose(ctx, s, writes, asker)
 	if err == nil {
 		err = d.announce(ctx, h, question)
 	}
@@ -148,7 +106,9 @@ func (h *held) takeAnswer(ctx context.Context, s *call.Session, action string) (
 }
 
 // pose chooses how the person is asked, and keeps that. It returns the question, or nil for the page.
-func (h *held) pose(ctx context.Context, writes []Write, asker Asker) (*Question, call.Consent, error) {
+func (h *held) pose(
+	ctx context.Context, s *call.Session, writes []Write, asker Asker,
+) (*Question, call.Consent, error) {
 	message, limit := questionOf(h.Plan, writes), maxLongQuestion
 	if h.Origin == FromCall {
 		limit = maxQuestion
@@ -161,7 +121,7 @@ func (h *held) pose(ctx context.Context, writes []Write, asker Asker) (*Question
 	case isOwn && !asker.CanAsk && len(message) <= min(limit, asker.PreviewRoom):
 		next, consent = asking{byPreview, time.Now().Add(questionWaits), rand.Text()}, call.Previewed
 	default:
-		if err := h.checkPage(asker, isOwn); err != nil {
+		if err := h.checkPage(s, asker, isOwn); err != nil {
 			return nil, call.Unavailable, err
 		}
 	}
@@ -184,7 +144,7 @@ func (h *held) pose(ctx context.Context, writes []Write, asker Asker) (*Question
 	return &Question{Message: message, State: h.ID + "-" + next.Token, IsPreview: next.Way == byPreview}, consent, nil
 }
 
-func (h *held) checkPage(asker Asker, isOwn bool) error {
+func (h *held) checkPage(s *call.Session, asker Asker, isOwn bool) error {
 	const cannotAsk = "%s needs a person's confirmation, and this client cannot ask for one: that takes elicitation " +
 		"and, over HTTP, MCP 2026-07-28. %s Tell the user. Nothing was sent."
 	isTooLong := asker.CanAsk || asker.PreviewRoom > 0
@@ -194,7 +154,7 @@ func (h *held) checkPage(asker Asker, isOwn bool) error {
 	if isOwn && !isTooLong && !asker.UsesPage {
 		return wholeResult(cannotAsk, h.Tool, "The operator can set SPECGATE_CONFIRM_FALLBACK=page.")
 	}
-	_, err := asker.Link(h.Path())
+	_, err := s.Link(h.Path())
 	switch {
 	case err == nil || !isOwn: // an approver's page is their own
 		return nil

@@ -28,8 +28,7 @@ const mayBeOlder = "The API did not say that this record was new. If it was ther
 
 // birthOf judges a creation by its status, and by its record as the reply or a read has it.
 func (t *turn) birthOf(status int, reply, read *jsontree.Value) birth {
-	createdAt := func(v *jsontree.Value) time.Time { return change.CreatedAt(change.FrameOf(v, nil, t.noun()).Record(v)) }
-	at, precision := cmp.Or(createdAt(read), createdAt(reply)), time.Millisecond
+	at, precision := cmp.Or(change.CreatedAt(t.recordIn(read)), change.CreatedAt(t.recordIn(reply))), time.Millisecond
 	if at.Nanosecond() == 0 {
 		precision = time.Second
 	}

@@ -46,11 +46,10 @@ func (b *Builder) Hold(ctx context.Context, op *api.Operation, arguments *jsontr
 	if err != nil {
 		return 0, err
 	}
-	made, _ := b.session.Grant.Tool(op) // the write has passed its checks
 	kept := prepared.Arguments().Without()
 	for _, name := range open {
 		if kept.Get(name) == nil { // it was given by the API's own name
-			kept.Set(made.NameOf(name), arguments.Get(name))
+			kept.Set(toolOf(b.session, op).NameOf(name), arguments.Get(name))
 		} else {
 			kept.Set(name, arguments.Get(name))
 		}

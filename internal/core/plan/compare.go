@@ -1,32 +1,20 @@
 package plan
 
+// A write is sent only if a read just before it shows that it overwrites nobody's change. Where the person saw a record
+// and it cannot be read again, the write is not sent.
+
 import (
 	"cmp"
 	"fmt"
 	"net/http"
 	"slices"
 	"strings"
-	"time"
 
 	"specgate/internal/base/jsontree"
 	"specgate/internal/base/text"
 	"specgate/internal/core/call"
 	"specgate/internal/core/change"
 )
-
-// turn is one write on its way to the API.
-type turn struct {
-	target
-	Write
-	// left is the record as the plan's last write to it left it, or nil.
-	left *jsontree.Value
-	// now is the record just before the write.
-	now reading
-	// sentAt is just before it was sent.
-	sentAt time.Time
-}
-
-func (t *turn) isReadFirst() bool { return t.Kind != Action || t.Digest != "" }
 
 // compare holds the record as it is now against what the person saw. It returns the body to send where that must
 // differ from the write's own, or else the result of a write that must not be sent.

@@ -77,7 +77,7 @@ func (t target) shown(fields *jsontree.Value) *jsontree.Value {
 func (t target) showArguments(w *Write) {
 	all := t.shown(t.Arguments().Without())
 	w.Shown = jsonOf(all)
-	made, _ := t.session.Grant.Tool(t.op) // the write has passed its checks
+	made := t.tool()
 	sent := all.Without(made.PathArguments()...)
 	if len(sent.Members()) > 0 {
 		w.Sent = jsonOf(sent)
@@ -117,7 +117,7 @@ func (t target) foreseeUndo(ctx context.Context, w *Write, left reading) {
 }
 
 func (t target) hasOpenPath(w *Write) bool {
-	made, _ := t.session.Grant.Tool(t.op)
+	made := t.tool()
 	_, open := w.opened()
 	return slices.ContainsFunc(open, func(name string) bool {
 		return slices.Contains(made.PathArguments(), cmp.Or(made.ParameterName("path", name), name))

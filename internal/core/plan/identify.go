@@ -1,5 +1,8 @@
 package plan
 
+// A wrong key would have an undo delete another record. So a key counts only if a read by it gives the new record, or
+// the API names it so.
+
 import (
 	"cmp"
 	"context"
@@ -14,12 +17,11 @@ import (
 	"specgate/internal/core/change"
 )
 
-// identify finds what names a new record in its path. Since a wrong key would have an undo delete another record,
-// a key counts only if a read by it gives the new record, or the API names it so.
+// identify finds what names a new record in its path.
 func (t *turn) identify(ctx context.Context, outcome *call.Outcome, reply *jsontree.Value) (key, after JSON) {
 	reader := t.child(http.MethodGet)
 	child := cmp.Or(reader, t.child(http.MethodDelete))
-	record := change.FrameOf(reply, nil, t.noun()).Record(reply)
+	record := t.recordIn(reply)
 	if child == nil {
 		return "", ""
 	}
@@ -36,7 +38,7 @@ func (t *turn) identify(ctx context.Context, outcome *call.Outcome, reply *jsont
 	}
 	for i := 0; reader != nil && i < len(keys); i++ {
 		found := readingOf(t.session.Run(ctx, reader, t.childArguments(reader, keys[i]), call.BesideWrite))
-		read := change.FrameOf(found.reply, nil, t.noun()).Record(found.reply)
+		read := t.recordIn(found.reply)
 		switch isNamed := i < named; {
 		case isDoubted && !t.isEchoedIn(found.reply):
 		case read != nil && (change.IsSameRecord(record, read) || isNamed && (record == nil || isDoubted)):

@@ -49,7 +49,7 @@ func (d *Desk) Script(
 		return nil
 	})
 	if errors.Is(err, errSpent) {
-		return d.consent(ctx, s, h, nil, Asker{Link: asker.Link})
+		return d.consent(ctx, s, h, nil, Asker{})
 	}
 	return verdict, err
 }
@@ -75,7 +75,7 @@ func (d *Desk) approval(
 		}
 		h, writes := draft()
 		h.Matter, h.LastSent = matter, lastSent
-		question, consent, err := h.pose(ctx, writes, asker)
+		question, consent, err := h.pose(ctx, s, writes, asker)
 		if err != nil {
 			return nil, call.Verdict{Consent: consent}, err
 		}

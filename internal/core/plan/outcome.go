@@ -1,5 +1,7 @@
 package plan
 
+// A write counts as done or as failed only on the API's word, or because a read shows it. Anything else is unknown.
+
 import (
 	"cmp"
 	"context"
@@ -36,7 +38,7 @@ func (t *turn) conclude(ctx context.Context, outcome *call.Outcome, err error) R
 	case outcome.Options.Unsure:
 		r.State = Unknown
 		return t.settleByReading(ctx, r, r.Status < http.StatusGatewayTimeout) // those above may be a proxy's timeout
-	case r.Status >= http.StatusInternalServerError:
+	case r.Status >= http.StatusInternalServerError: // a proxy may say 503 of a write that went through
 		return t.settleByReading(ctx, r, true)
 	}
 	return r
@@ -112,7 +114,7 @@ func (t *turn) noteRecord(ctx context.Context, r Result, outcome *call.Outcome) 
 // recordAfter prefers the write's own reply to a read, which may show a later writer's change.
 func (t *turn) recordAfter(ctx context.Context, reply *jsontree.Value) (after JSON, remark string) {
 	frame, edit := t.edit(t.now.reply)
-	earlier, later := frame.Record(t.now.reply), change.FrameOf(reply, nil, t.noun()).Record(reply)
+	earlier, later := frame.Record(t.now.reply), t.recordIn(reply)
 	if reply.Kind() == jsontree.Array {
 		later = frame.Record(reply)
 	}

@@ -161,6 +161,12 @@ func (l *lease) release(ctx context.Context) {
 	})
 }
 
+// withdraw gives up a write that has not left the process.
+func (l *lease) withdraw(ctx context.Context) {
+	_ = l.unmark(ctx) // a mark that stays only keeps the write from being sent
+	l.release(ctx)
+}
+
 // result returns what became of a write whose turn is over.
 func (l *lease) result(ctx context.Context, write int) (Result, error) {
 	progress := l.Progress

@@ -23,9 +23,8 @@ func (r remade) isWithinReach(t target) bool {
 	if t.op.API != r.deletion.op.API {
 		return false
 	}
-	made, _ := t.session.Grant.Tool(r.deletion.op) // the write has passed its checks
 	said, key := t.session.ArgumentsFor(t.Prepared, r.deletion.op), r.deletion.keyArgument()
-	return !slices.ContainsFunc(made.PathArguments(), func(name string) bool {
+	return !slices.ContainsFunc(r.deletion.tool().PathArguments(), func(name string) bool {
 		return name != key && said.Get(name) != nil && said.Get(name).Text() != r.deletion.Arguments().Get(name).Text()
 	})
 }
@@ -56,7 +55,7 @@ func (u *undoer) findDeletions() {
 
 // remakeFirst takes back the deletion of each record that a reversal refers to, so that it can be given the new id.
 func (u *undoer) remakeFirst(ctx context.Context, back reversal) {
-	made, _ := u.session.Grant.Tool(back.op)
+	made := toolOf(u.session, back.op)
 	fields := back.arguments.Without(made.PathArguments()...)
 	withScalars("", fields, func(name string, v *jsontree.Value) *jsontree.Value {
 		for _, d := range u.deletions[v.Text()] {
@@ -73,7 +72,7 @@ func (u *undoer) withNewIDs(t target, back reversal) *jsontree.Value {
 	if len(u.remade) == 0 {
 		return back.arguments
 	}
-	made, _ := u.session.Grant.Tool(back.op)
+	made := toolOf(u.session, back.op)
 	nouns := map[string]string{} // by the arguments that follow them in the path
 	for parent, last := splitPath(back.op.Operation.Path); last != ""; parent, last = splitPath(parent) {
 		_, nouns[made.ParameterName("path", lastVariable(last))] = splitPath(parent)

@@ -1,5 +1,8 @@
 package plan
 
+// One function works out a write's undo, both from its foreseen result and from the real one. So what a person is told
+// beforehand is what an undo then does.
+
 import (
 	"cmp"
 	"context"
@@ -12,7 +15,6 @@ import (
 	"specgate/internal/base/text"
 	"specgate/internal/core/api"
 	"specgate/internal/core/change"
-	"specgate/internal/openapi/spec"
 )
 
 // reversal is the call that takes a write back. With no operation and no noUndo, there is nothing to take back.
@@ -27,7 +29,6 @@ func noUndo(format string, args ...any) reversal {
 	return reversal{noUndo: fmt.Sprintf(format, args...)}
 }
 
-// reverse serves both to tell a person beforehand, from the result that is foreseen, and to undo, from the real one.
 func (t target) reverse(ctx context.Context, w Write, r Result, isForeseen bool) reversal {
 	before := cmp.Or(r.Before, w.Before).value()
 	switch {
@@ -100,7 +101,7 @@ func (t target) reverseUpdate(ctx context.Context, before, after *jsontree.Value
 	back := edit.Reverse(earlier, later, isForeseen)
 	made := reversal{warnings: warningsOf(back)}
 	if back.Sent == nil {
-		return made.orNothing()
+		return reversal{noUndo: strings.Join(made.warnings, " ")}
 	}
 	made.op = t.op
 	fitter := fitter{target: t, op: t.op, frame: frame, parameters: t.withoutConditions()}
@@ -150,9 +151,6 @@ func (t target) withoutConditions() *jsontree.Value {
 	})...)
 }
 
-// orNothing makes the warnings the reason, where nothing else is left to take back.
-func (r reversal) orNothing() reversal { return reversal{noUndo: strings.Join(r.warnings, " ")} }
-
 func warningsOf(back change.Reversal) (warnings []string) {
 	if back.Secrets != nil {
 		warnings = append(warnings, fmt.Sprintf("Undo cannot bring back the secret in %s.", text.List(back.Secrets, 5)))
@@ -165,58 +163,4 @@ func warningsOf(back change.Reversal) (warnings []string) {
 		warnings = append(warnings, fmt.Sprintf("Undo may leave %s as it is.", text.List(back.Unsure, 5)))
 	}
 	return warnings
-}
-
-func (t target) reverseDeletion(ctx context.Context, before *jsontree.Value) reversal {
-	creator := t.creator()
-	frame := change.FrameOf(before, nil, t.noun())
-	record := frame.Record(before)
-	if creator == nil || record == nil {
-		return noUndo("No operation that you may use creates such a record.")
-	}
-	made, err := t.session.Grant.Tool(creator)
-	if err != nil {
-		return noUndo("No operation that you may use creates such a record.")
-	}
-	frame = frame.Wrapping(made.BodyFields(), record, t.noun())
-	back := change.Recreate(record, t.writable(creator, frame), made.NeedsField)
-	fitter := fitter{target: t, op: creator, frame: frame, parameters: t.session.ArgumentsFor(t.Prepared, creator)}
-	arguments, lost := fitter.fit(ctx, back.Sent)
-	if arguments == nil {
-		return noUndo("%s cannot make it again from what a read shows.", creator.WholeName)
-	}
-	lost = slices.DeleteFunc(lost, func(name string) bool { return record.Get(name).Kind() == jsontree.Null })
-	for _, name := range t.updatable(frame) {
-		if back.Sent.Get(name) == nil && change.IsWorthKeeping(record, name) {
-			lost = append(lost, name)
-		}
-	}
-	warnings := append(warningsOf(back),
-		"Undo creates it again: its id may differ, and what was deleted with it stays deleted.")
-	return reversal{op: creator, arguments: arguments, warnings: append(warnings, notPutBack(lost, creator)...)}
-}
-
-// creator is the collection's POST or, where the API has none, the PUT of the record's own path.
-func (t target) creator() *api.Operation {
-	parent, _ := splitPath(t.path())
-	isPost := func(other *spec.Operation) bool {
-		return other.Method == http.MethodPost && strings.TrimSuffix(other.Path, "/") == parent
-	}
-	if lastVariable(t.path()) == "" {
-		return t.at(http.MethodPut, t.path())
-	}
-	if post := t.at(http.MethodPost, parent); post != nil || slices.ContainsFunc(t.op.Catalog.Doc.Operations, isPost) {
-		return post
-	}
-	return t.at(http.MethodPut, t.path())
-}
-
-// updatable returns the record's fields that its PUT and PATCH declare, or nil if they do not say.
-func (t target) updatable(frame change.Frame) (names []string) {
-	for _, method := range []string{http.MethodPut, http.MethodPatch} {
-		if updater := t.at(method, t.path()); updater != nil {
-			names = append(names, t.writable(updater, frame)...)
-		}
-	}
-	return slices.Compact(slices.Sorted(slices.Values(names)))
 }

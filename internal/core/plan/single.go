@@ -104,8 +104,7 @@ func (c *single) spend(ctx context.Context, h *held, p *call.Prepared) error {
 		err = l.mark(ctx)
 	}
 	if err != nil {
-		_ = l.unmark(ctx) // a mark that stays only keeps the write from being sent
-		l.release(ctx)
+		l.withdraw(ctx)
 		return fmt.Errorf("nothing was sent: %w", err)
 	}
 	c.lease, c.turn.sentAt = l, time.Now()
@@ -143,8 +142,7 @@ func (c *single) checkRecord(ctx context.Context, l *lease) error {
 func (c *single) finish(ctx context.Context, outcome *call.Outcome, err error) string {
 	ctx = context.WithoutCancel(ctx)
 	if failure, failed := errors.AsType[*call.Error](err); failed && failure.Kind.IsRefusal() && !failure.Unsure {
-		_ = c.lease.unmark(ctx) // a mark that stays only keeps the write from being sent
-		c.lease.release(ctx)
+		c.lease.withdraw(ctx)
 		if !c.lease.Need.IsSet() {
 			c.lease.discard(ctx)
 		}

@@ -1,18 +1,16 @@
 package plan
 
 import (
-	"context"
 	"net/http"
 	"slices"
 	"strings"
 
 	"specgate/internal/base/jsontree"
-	"specgate/internal/base/text"
 	"specgate/internal/core/api"
 	"specgate/internal/core/call"
 	"specgate/internal/core/change"
 	"specgate/internal/openapi/spec"
-	"specgate/internal/reply/redact"
+	"specgate/internal/openapi/tool"
 )
 
 // target is a checked write, with what the spec says of its record.
@@ -60,10 +58,22 @@ func lastVariable(path string) string {
 	return ""
 }
 
+// toolOf is for an operation whose call has passed its checks, so that it has a tool.
+func toolOf(s *call.Session, op *api.Operation) *tool.Tool {
+	made, _ := s.Grant.Tool(op)
+	return made
+}
+
+func (t target) tool() *tool.Tool { return toolOf(t.session, t.op) }
+
+// recordIn returns the record in a reply, or nil.
+func (t target) recordIn(reply *jsontree.Value) *jsontree.Value {
+	return change.FrameOf(reply, nil, t.noun()).Record(reply)
+}
+
 // keyArgument returns the name of the argument that ends the path, or "".
 func (t target) keyArgument() string {
-	made, _ := t.session.Grant.Tool(t.op) // the write has passed its checks
-	return made.ParameterName("path", lastVariable(t.path()))
+	return t.tool().ParameterName("path", lastVariable(t.path()))
 }
 
 // noun returns the path's last word that is no variable.
@@ -153,57 +163,4 @@ func keyOf(reader *api.Operation, arguments *jsontree.Value) string {
 	}
 	slices.Sort(values)
 	return digest(append(values, reader.Name)...)
-}
-
-// reading is what a read of a record found.
-type reading struct {
-	// reply is nil if the record was not read, or is no JSON.
-	reply *jsontree.Value
-	// digest is set for a record that is a text.
-	digest, etag string
-	// Neither of these is set after a fault.
-	isThere, isAbsent bool
-	// fault says why there is no answer, and isPassing that a later read may have one.
-	fault     string
-	isPassing bool
-	// isThrottled says that a rate limit was the fault.
-	isThrottled bool
-}
-
-func (t target) read(ctx context.Context) reading { return t.readBy(ctx, call.BesideWrite) }
-
-func (t target) readBy(ctx context.Context, gate call.Gate) reading {
-	if t.reader == nil {
-		return reading{}
-	}
-	return readingOf(t.session.Run(ctx, t.reader, t.session.ArgumentsFor(t.Prepared, t.reader), gate))
-}
-
-func readingOf(outcome *call.Outcome, err error) reading {
-	if kind := call.KindOf(err); err != nil {
-		isThrottled := kind == call.RateLimited
-		return reading{fault: err.Error(), isPassing: isThrottled || !kind.IsRefusal(), isThrottled: isThrottled}
-	}
-	switch status := outcome.Reply.Status; {
-	case status == http.StatusNotFound || status == http.StatusGone:
-		return reading{isAbsent: true}
-	case !outcome.OK():
-		isThrottled := status == http.StatusTooManyRequests
-		isPassing := isThrottled || status >= http.StatusInternalServerError
-		return reading{fault: text.Clip(outcome.Result().Text, 300), isPassing: isPassing, isThrottled: isThrottled}
-	}
-	found := reading{reply: replyOf(outcome), etag: outcome.ETag, isThere: true}
-	if outcome.Reply.Kind == redact.Text {
-		found.digest = digest(string(outcome.Reply.Body))
-	}
-	return found
-}
-
-// replyOf returns a reply's JSON, with the marker in place of each secret; or nil.
-func replyOf(outcome *call.Outcome) *jsontree.Value {
-	if outcome == nil || outcome.Reply.Kind != redact.JSON {
-		return nil
-	}
-	reply, _ := jsontree.Parse(outcome.Reply.Body) // one that is too deep counts as none
-	return reply
 }

@@ -12,6 +12,20 @@ import (
 	"specgate/internal/core/call"
 )
 
+// turn is one write on its way to the API.
+type turn struct {
+	target
+	Write
+	// left is the record as the plan's last write to it left it, or nil.
+	left *jsontree.Value
+	// now is the record just before the write.
+	now reading
+	// sentAt is just before it was sent.
+	sentAt time.Time
+}
+
+func (t *turn) isReadFirst() bool { return t.Kind != Action || t.Digest != "" }
+
 // takeTurn returns an error only if the write was not sent, and may be later.
 func (a *applier) takeTurn(ctx context.Context, w Write) (Result, error) {
 	t, refused, err := a.newTurn(ctx, w)
@@ -38,8 +52,7 @@ func (a *applier) takeTurn(ctx context.Context, w Write) (Result, error) {
 	}
 	arguments := t.Prepared.Arguments()
 	if body != nil {
-		made, _ := a.session.Grant.Tool(t.op)
-		arguments = made.WithBody(arguments, body)
+		arguments = t.tool().WithBody(arguments, body)
 	}
 	return a.send(ctx, t, arguments)
 }

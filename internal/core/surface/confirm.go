@@ -32,7 +32,6 @@ func (v *View) asker(req Request, arguments *jsontree.Value) (plan.Asker, *jsont
 	settings := v.surface.settings
 	asker := plan.Asker{
 		IsOperator: req.ByOperator, CanAsk: req.CanAsk, UsesPage: settings.Fallback == config.PageFallback,
-		Link: func(path string) (string, error) { return v.link(req, path) },
 	}
 	if req.State != linkState {
 		asker.State, asker.Action = req.State, req.Action

@@ -47,7 +47,8 @@ func TestWhatFollowsAFirstPage(t *testing.T) {
 			want: "maybe"},
 		{name: "a record's own list", properties: paged, arguments: `{"page":1,"limit":2}`,
 			body: `{"id":1,"name":"a","members":TWO}`, want: `maybe {"limit":2,"page":2}`},
-		{name: "a start that has an end", properties: `"from":{"type":"integer"},"to":{},` + limit, body: `TEN`, want: "no"},
+		{name: "a start that has an end", properties: `"from":{"type":"integer"},"to":{},` + limit,
+			body: `TEN`, want: "no"},
 		{name: "an offset that the reply gives", properties: offset, body: `{"has-more":true,"offset":977,"deals":TWO}`,
 			want: `surely {"offset":977}`},
 		{name: "a page in an object", properties: `"page":{"properties":{"number":{"default":1},"size":{}}}`,
@@ -92,11 +93,14 @@ func TestWhatFollowsAFirstPage(t *testing.T) {
 		{name: "a link by path and a page", properties: `"page":{"default":1}`,
 			body: `{"items":TWO,"next":"https://api/v/page/2"}`, want: `surely {"page":2}`},
 
-		{name: "stated", properties: `"since":{},` + paged, stated: Statement{Items: "d.b", Next: "x.y", Parameter: "since"},
-			body: `{"d":{"a":TEN,"b":TWO},"x":{"y":"k"}}`, want: `surely {"since":"k"}`},
-		{name: "stated, at the end", properties: `"since":{},` + paged, stated: Statement{Next: "x.y", Parameter: "since"},
-			body: `{"items":TEN}`, want: "no"},
-		{name: "a stated link", stated: Statement{Next: "@x.y"}, body: `{"items":TWO,"@x.y":"?a=1"}`, want: "surely a=1"},
+		{name: "stated", properties: `"since":{},` + paged,
+			stated: Statement{Items: "d.b", Next: "x.y", Parameter: "since"},
+			body:   `{"d":{"a":TEN,"b":TWO},"x":{"y":"k"}}`, want: `surely {"since":"k"}`},
+		{name: "stated, at the end", properties: `"since":{},` + paged,
+			stated: Statement{Next: "x.y", Parameter: "since"},
+			body:   `{"items":TEN}`, want: "no"},
+		{name: "a stated link", stated: Statement{Next: "@x.y"}, body: `{"items":TWO,"@x.y":"?a=1"}`,
+			want: "surely a=1"},
 		{name: "stated items", properties: offset, stated: Statement{Items: "b"}, body: `{"a":TEN,"b":TWO}`,
 			want: `maybe {"offset":2}`},
 		{name: "a stated field of the body", properties: `"body":{"properties":{"w":{"properties":{"at":{}}}}}`,
@@ -163,11 +167,14 @@ func TestAnErrorIsNoEmptyList(t *testing.T) {
 }
 
 func TestAStyleDescribesItself(t *testing.T) {
+	const byNumber = "a page number in page; or a next link, if the reply has one; limit sets a page's size"
+	const unknownParameter = `none: the paging parameter "at" is no argument of the tool, or is pinned`
+	stated := styleWith(`"at":{}`, Statement{Items: "a.b", Next: "k", Parameter: "at"})
 	for want, s := range map[string]*Style{
-		"off": styleWith(paged, Statement{Off: true}),
-		"a page number in page; or a next link, if the reply has one; limit sets a page's size": styleWith(paged, Statement{}),
-		"the reply's k in at; the items are in a.b":                                             styleWith(`"at":{}`, Statement{Items: "a.b", Next: "k", Parameter: "at"}),
-		`none: the paging parameter "at" is no argument of the tool, or is pinned`:              styleWith("", Statement{Parameter: "at"}),
+		"off":            styleWith(paged, Statement{Off: true}),
+		byNumber:         styleWith(paged, Statement{}),
+		unknownParameter: styleWith("", Statement{Parameter: "at"}),
+		"the reply's k in at; the items are in a.b": stated,
 	} {
 		if s.String() != want {
 			t.Errorf("got %q, want %q", s, want)

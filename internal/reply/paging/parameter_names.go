@@ -36,10 +36,13 @@ var (
 	vagueNames = []string{"start", "from", "first", "position"}
 	sizeNames  = []string{
 		"limit", "pagesize", "perpage", "pagelen", "pagelength", "pagelimit", "maxresults", "maxitems", "maxrecords",
-		"maxpagesize", "itemsperpage", "resultsperpage", "recordsperpage", "countperpage", "hitsperpage", "maxresultcount",
+		"maxpagesize", "itemsperpage", "resultsperpage", "recordsperpage", "countperpage", "hitsperpage",
+		"maxresultcount",
 	}
 	// vagueSizeNames are a page's size only beside a position.
-	vagueSizeNames = []string{"size", "count", "top", "take", "rows", "max", "maxcount", "num", "number", "length", "per"}
+	vagueSizeNames = []string{
+		"size", "count", "top", "take", "rows", "max", "maxcount", "num", "number", "length", "per",
+	}
 	// groupEndings end the names of objects and prefixes that hold paging arguments.
 	groupEndings = []string{
 		"body", "page", "paging", "pagination", "paginate", "pageable", "pager", "pageinfo", "options", "params",

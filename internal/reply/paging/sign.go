@@ -2,7 +2,6 @@ package paging
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/csv"
 	"fmt"
 	"net/http"
@@ -20,12 +19,6 @@ var (
 	// doneNames promise more when false. When true, they may speak of this page alone.
 	doneNames = []string{"done", "complete", "iscomplete", "listcomplete", "finished", "eof", "exhausted"}
 	leftNames = []string{"remaining", "remainingcount", "remainingitemcount", "remainingitems", "itemsremaining"}
-	// lossParts are in the names of flags that say that rows were left out.
-	lossParts = []string{"incomplete", "partial", "timedout", "terminatedearly"}
-	// truncationParts are in the names of those that say either that, or only that another page follows.
-	truncationParts = []string{
-		"truncated", "capped", "limitreached", "limitexceeded", "exceededtransferlimit", "overflow",
-	}
 )
 
 // signOfMore names what shows that more rows follow this page, or returns "".
@@ -84,60 +77,6 @@ func (r *reading) endsRange() bool {
 	part, whole, _ := strings.Cut(r.Header.Get("Content-Range"), "/")
 	_, last, _ := strings.Cut(part, "-")
 	return numberOf(whole) != unknown && (numberOf(last)+1 >= numberOf(whole) || r.isEmpty())
-}
-
-// flagNamed says which flag with one of these parts in its name is true, or returns "".
-func (r *reading) flagNamed(parts []string) string {
-	for _, f := range r.envelope {
-		if f.isTrue() && holdsAny(f.name, parts...) && !holdsAny(f.name, "allow", "accept") {
-			return f.says()
-		}
-	}
-	return ""
-}
-
-func (r *reading) truncationFlag() string { return r.flagNamed(truncationParts) }
-
-// truncation follows a flag such as "truncated" through a walk. It is harmless only as a promise of another page: true
-// on each page that rows follow, and on no other.
-type truncation struct{ last, ever, isNoPromise bool }
-
-func (r *reading) noteTruncation(h *history) {
-	t, isFlagged := h.truncation, r.truncationFlag() != ""
-	hasPointer := r.at.way == byToken || r.at.way == byLink // which may lead to an empty last page
-	isFalsePromise := t.last && r.isEmpty() && !hasPointer
-	wentOnWithout := h.pages > 0 && !t.last && (isFlagged || !r.isEmpty())
-	h.truncation = truncation{
-		last: isFlagged, ever: t.ever || isFlagged,
-		isNoPromise: t.isNoPromise || isFalsePromise || wentOnWithout || isFlagged && r.isEmpty(),
-	}
-}
-
-// loss names the sign that rows are missing which no further page brings, or returns "".
-func (r *reading) loss() string {
-	if !r.isList() {
-		return ""
-	}
-	t := r.after.truncation
-	switch {
-	case r.Status == http.StatusAccepted && !r.Writes:
-		return "its status is 202 Accepted, so the list is not ready"
-	case t.ever && t.isNoPromise:
-		return "a page said that it was truncated, and not only that another follows"
-	}
-	return cmp.Or(r.flagNamed(lossParts), r.errorBesideRows())
-}
-
-func (r *reading) errorBesideRows() string {
-	if r.list.InRecord {
-		return ""
-	}
-	for _, f := range r.envelope {
-		if f.path[0] != inHeader && (denies(f) || reportsError(f) || soundsLikeError(f)) {
-			return f.says()
-		}
-	}
-	return ""
 }
 
 // withoutList returns the page of a reply that is no list of JSON, and yet may be part of one.

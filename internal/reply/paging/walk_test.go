@@ -93,6 +93,7 @@ func byPosition(name, properties, parameter, frame, next, last string) api {
 }
 
 func apis() []api {
+	const byID = `"starting_after":{"type":"string"},"ending_before":{"type":"string"},`
 	return []api{
 		byPosition("Kubernetes", `"continue":{"type":"string"},`+limit, "continue",
 			`{"kind":"PodList","apiVersion":"v1","metadata":{"resourceVersion":"7"NEXT},"items":ITEMS}`,
@@ -133,9 +134,10 @@ func apis() []api {
 			return fmt.Sprintf(`{"Marker":%q,"Zones":%s%s}`,
 				r.arguments.Get("marker").Text(), r.from(first), r.after(first, `,"nextMarker":"tN"`, ""))
 		}},
-		{"Stripe", `"starting_after":{"type":"string"},"ending_before":{"type":"string"},` + limit, func(r rows) string {
+		{"Stripe", byID + limit, func(r rows) string {
 			first := r.number("starting_after", -1) + 1
-			return fmt.Sprintf(`{"object":"list","data":%s,"has_more":%s}`, r.from(first), r.after(first, "true", "false"))
+			return fmt.Sprintf(`{"object":"list","data":%s,"has_more":%s}`,
+				r.from(first), r.after(first, "true", "false"))
 		}},
 		{"GitHub", paged, func(r rows) string {
 			page := r.number("page", 1)
