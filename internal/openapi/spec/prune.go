@@ -1,6 +1,7 @@
 package spec
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -17,6 +18,9 @@ const (
 	nameKey       = "x-specgate-name"
 	returnsKey    = "x-specgate-returns"
 )
+
+// IsPruned reports whether a file's content is a pruned spec.
+func IsPruned(content []byte) bool { return bytes.Contains(content, []byte(`"`+prunedKey+`":`)) }
 
 // Kept is an operation that a pruned spec offers.
 type Kept struct {
