@@ -1,7 +1,6 @@
 package script
 
 import (
-	"encoding/csv"
 	"regexp"
 	"strings"
 	"sync"
@@ -85,17 +84,11 @@ func cellText(cell *jsontree.Value) string {
 	}
 }
 
-// quoteCell quotes a semicolon and a tab as well, since LibreOffice parts cells at all three.
+// quoteCell quotes a semicolon and a tab as well, since LibreOffice parts cells at all three. encoding/csv
+// quotes only its one separator.
 func quoteCell(cell string) string {
-	const separators = ",;\t"
-	if !strings.ContainsAny(cell, separators+"\"\r\n") {
+	if !strings.ContainsAny(cell, ",;\t\"\r\n") {
 		return cell
 	}
-	var out strings.Builder
-	w := csv.NewWriter(&out)
-	if i := strings.IndexAny(cell, separators); i >= 0 {
-		w.Comma = rune(cell[i])
-	}
-	_ = w.WriteAll([][]string{{cell}}) // A builder takes every write.
-	return strings.TrimSuffix(out.String(), "\n")
+	return `"` + strings.ReplaceAll(cell, `"`, `""`) + `"`
 }

@@ -93,5 +93,5 @@ func withoutFence(code string) string {
 	if !hasLines || !strings.HasPrefix(opening, "```") || !strings.HasSuffix(trimmed, "```") {
 		return code
 	}
-	return strings.TrimSuffix(strings.TrimSpace(code)[len(opening):], "```")
+	return strings.TrimSuffix(trimmed[len(opening):], "```")
 }

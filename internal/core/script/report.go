@@ -50,10 +50,7 @@ const (
 // The writes come first in the share-out, then the return value, and the log gets what is left.
 func (r Report) Text(limit int) (report string, isError bool) {
 	notes := text.Clip(r.writeNotes(limit/4), limit/2)
-	notes += text.Clip(r.doubts(), limit/4)
-	if r.Unfinished > 0 {
-		notes += fmt.Sprintf("%sThe script ended without waiting for %d of its calls.", notePrefix, r.Unfinished)
-	}
+	notes += text.Clip(r.doubts(), limit/4) + r.unfinishedNote()
 	const logCount = 50 // room to say how many lines are not shown
 	room := limit - length(notes) - logCount
 	opening, isError := r.opening(room)
@@ -77,6 +74,13 @@ func (r Report) doubts() (notes string) {
 		notes += notePrefix + text.Line(note)
 	}
 	return notes
+}
+
+func (r Report) unfinishedNote() string {
+	if r.Unfinished == 0 {
+		return ""
+	}
+	return fmt.Sprintf("%sThe script ended without waiting for %d of its calls.", notePrefix, r.Unfinished)
 }
 
 func length(s string) int { return utf8.RuneCountInString(s) }
@@ -195,12 +199,9 @@ func (r Report) logNotes(room int) string {
 // Remarks returns the lines that are still worth saying when the script's value is not the answer.
 func (r Report) Remarks() []string {
 	const room = 200
-	notes := r.doubts() + r.logNotes(room)
+	notes := r.unfinishedNote() + r.doubts() + r.logNotes(room)
 	if len(r.JSON) > 0 {
 		notes += notePrefix + "The script returned " + text.Clip(string(r.JSON), room)
-	}
-	if r.Unfinished > 0 {
-		notes = fmt.Sprintf("%sThe script ended without waiting for %d of its calls.", notePrefix, r.Unfinished) + notes
 	}
 	return strings.Split(notes, "\n")[1:]
 }
