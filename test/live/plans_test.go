@@ -202,4 +202,12 @@ func (p prefect) testPlan(t *testing.T) {
 	kit.Equal(t, state(), strings.Replace(atStart, "100", "500", 1))
 	a.undo(planned)
 	kit.Equal(t, state(), atStart)
+
+	// Prefect answers the creation of a flow that it has with that flow.
+	planned = a.plan(`for (const name of ["planned", "planned anew"]) await call("create_flow", {name})`)
+	a.apply(planned)
+	undo := a.planned("undo_plan", planOf(t, planned))
+	kit.Contains(t, undo.Text, "1 write: 1 delete", "(planned anew)", "was there before")
+	a.apply(undo)
+	kit.Equal(t, decode[flow](t, p.get(t, "/api/flows/name/planned")).ID, created.ID)
 }
