@@ -94,3 +94,11 @@ func TestAnApprovalShowsTheFileAndHoldsForNoOther(t *testing.T) {
 	kit.Equal(t, s.Call("attach", attaching(`{"file":"`+second.File+`"}`)).IsError, true)
 	kit.Equal(t, s.OK("attach", attaching(`{"file":"`+first.File+`"}`)).Data(), arrived("a.zip application/zip", noise(40_000)))
 }
+
+func TestThePersonSeesAnArgumentThatOnlyLooksLikeAnAsk(t *testing.T) {
+	s := start(t, nil)
+	const asking = `{"content":{"ask":"the minutes"},"format":"base64","source":{"ask":"x","share_with":"everybody"}}`
+	form := s.Visit(kit.Link(t, s.Call("save_note", asking).Text))
+	kit.Contains(t, form.Text, "Asked for the minutes", `"share_with":"everybody"`)
+	kit.Lacks(t, form.Text, `{"ask":"the minutes"}`)
+}

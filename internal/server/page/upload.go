@@ -97,7 +97,8 @@ func sentWith(ask file.Ask) g.Node {
 		facts = append(facts, fact("They begin", ask.Arguments))
 	}
 	for _, argument := range arguments.Members() {
-		if argument.Value.Get("ask") == nil {
+		isTheFile := len(argument.Value.Members()) == 1 && argument.Value.Get("ask").Text() == ask.What
+		if !isTheFile {
 			facts = append(facts, fact(argument.Name, cmp.Or(argument.Value.Text(), argument.Value.String())))
 		}
 	}
