@@ -161,7 +161,10 @@ var Groups = []Group{
 		{Name: "RATE_LIMIT", Help: "calls a minute, per person and process"},
 	}},
 	{"What is kept", []Setting{
-		{Name: Store, Path: true, Help: "a folder, dynamodb:TABLE,s3:BUCKET, memory or none (default a folder of the user's)"},
+		{
+			Name: Store, Path: true,
+			Help: "a folder, dynamodb:TABLE,s3:BUCKET, memory or none (default a folder of the user's)",
+		},
 		{Name: StoreKey, Secret: true, Help: "seals all that is kept, in place of the key that the store makes"},
 		{Name: Files, Path: true, Help: "over stdio, the folder whose files may be uploaded, and below which downloads go"},
 	}},

@@ -12,7 +12,8 @@ import (
 )
 
 // RecordsSpec describes Records: projects and tickets with every kind of write, and mail that cannot be taken back.
-var RecordsSpec = Spec(`{` + collection("project", `"name":{"type":"string"},"note":{"type":"string","nullable":true}`) + `,` +
+var RecordsSpec = Spec(`{` +
+	collection("project", `"name":{"type":"string"},"note":{"type":"string","nullable":true}`) + `,` +
 	collection("ticket", `"title":{"type":"string"},"status":{"type":"string"},"owner":{"type":"string","nullable":true},
 		"project_id":{"type":"integer","nullable":true},"labels":{"type":"array","items":{"type":"string"}},
 		"settings":{"type":"object"}`) + `,

@@ -93,7 +93,8 @@ func (c *Client) Ask(ctx context.Context, operation string, in, out any) error {
 	if err != nil {
 		return err
 	}
-	header := http.Header{"X-Amz-Target": {"DynamoDB_20120810." + operation}, "Content-Type": {"application/x-amz-json-1.0"}}
+	target := "DynamoDB_20120810." + operation
+	header := http.Header{"X-Amz-Target": {target}, "Content-Type": {"application/x-amz-json-1.0"}}
 	r := request{operation, http.MethodPost, c.endpoint.JoinPath("/"), header, body}
 	return c.send(ctx, r, func(response *http.Response) error {
 		answer, err := readAll(response)

@@ -85,7 +85,8 @@ func (n Need) IsSet() bool { return n.Confirm || len(n.Reasons)+len(n.Approvers)
 // Awaited returns the lists of approvers from which nobody has agreed yet.
 func (n Need) Awaited(approvals []Approval) [][]string {
 	return slices.DeleteFunc(slices.Clone(n.Approvers), func(callers []string) bool {
-		return slices.ContainsFunc(approvals, func(a Approval) bool { return a.IsSecond && slices.Contains(callers, a.Caller) })
+		isOfThem := func(a Approval) bool { return a.IsSecond && slices.Contains(callers, a.Caller) }
+		return slices.ContainsFunc(approvals, isOfThem)
 	})
 }
 

@@ -32,7 +32,9 @@ type Keyring struct {
 // newKeyring falls back on the older keyring, which may be nil, for an API whose parameters are faulty but
 // still there.
 func newKeyring(s *Source, secrets *secret.Set, older *Keyring) (*Keyring, error) {
-	k := &Keyring{source: s, secrets: secrets, credentials: map[*config.API]*Credentials{}, faults: map[*config.API]error{}}
+	k := &Keyring{
+		source: s, secrets: secrets, credentials: map[*config.API]*Credentials{}, faults: map[*config.API]error{},
+	}
 	if err := k.readCallers(); err != nil {
 		return nil, err
 	}

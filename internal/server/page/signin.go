@@ -135,12 +135,8 @@ func (p *Page) tryCredentials(v *visit, credentials http.Header) error {
 
 // networkOf ignores X-Forwarded-For, which anyone can write. One IPv6 customer has a whole /64.
 func networkOf(r *http.Request) string {
-	peer, err := netip.ParseAddr(r.RemoteAddr) // Lambda gives no port
-	if err != nil {
-		withPort, _ := netip.ParseAddrPort(r.RemoteAddr)
-		peer = withPort.Addr()
-	}
-	peer = peer.Unmap()
+	withPort, _ := netip.ParseAddrPort(r.RemoteAddr)
+	peer := withPort.Addr().Unmap()
 	network, _ := peer.Prefix(min(peer.BitLen(), 64))
 	return network.String()
 }
