@@ -21,6 +21,9 @@ import (
 	"specgate/internal/trust/upstream"
 )
 
+// A file holds only what the model could have read. Text is redacted whole before it is kept. Only a reply that is sure
+// to be binary streams past that, and it is not kept if a credential is in it.
+
 // download is what a reply needs to become a file.
 type download struct {
 	// streamed is set if the body went straight to the store.
@@ -111,7 +114,7 @@ func (p *Prepared) noteDownload(reply *upstream.Response, clean *redact.Reply) {
 	}
 }
 
-// keepFile is the last step of a call, so that a file holds only what the model could have read.
+// keepFile is the last step of a call, after redaction and the fences.
 func (s *Session) keepFile(ctx context.Context, p *Prepared, outcome *Outcome, err error) (*Outcome, error) {
 	if err == nil {
 		s.endAsks(ctx, p, outcome)

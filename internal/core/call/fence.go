@@ -16,6 +16,9 @@ import (
 	"specgate/internal/trust/rule"
 )
 
+// A record outside a fence reads as one that does not exist, and a list tells nothing of the rows left out, not even
+// their number. A write that was sent is never told as refused: only its reply is withheld.
+
 // errMissing is the cause of a "not found" that the API itself gave.
 var errMissing = errors.New("the record does not exist")
 
@@ -108,7 +111,7 @@ func (p *Prepared) sift(outcome *Outcome, stuck error) error {
 		case sieve.RestsOnReply():
 			withhold(outcome, "it is no JSON, so nothing shows that "+sieve.String())
 		}
-		if err != nil && !p.Operation.ReadOnly { // the write was sent, and must not be told as a refusal
+		if err != nil && !p.Operation.ReadOnly {
 			withhold(outcome, "it is not a record where "+sieve.String())
 		} else if err != nil {
 			return err

@@ -18,6 +18,9 @@ import (
 	"specgate/internal/reply/redact"
 )
 
+// An API gets the very bytes that were named, or no whole body. A kept file never changes. One at a path is measured
+// when it is named, and held to that digest as it is sent.
+
 // Upload is a file that a call sends.
 type Upload struct {
 	File
