@@ -85,7 +85,7 @@ func (s *Store) uploadsOf(ctx context.Context, key Key) (prefix string, err erro
 	return uploadPrefix + sealer.Sign("upload", key.Owner, key.Kind, key.ID) + "/", err
 }
 
-// TakeUpload hands keep the latest file that came by UploadForm, with the name that the browser gave it, and removes
+// TakeUpload hands keep the first file that came by UploadForm, with the name that the browser gave it, and removes
 // the upload if keep succeeds. It fails with ErrNotFound while none has come. The form can still replace an upload,
 // so only the copy that keep makes, with PutFile, stays true to its digest.
 func (s *Store) TakeUpload(ctx context.Context, key Key, keep func(name string, content io.Reader) error) error {
@@ -104,18 +104,18 @@ func (s *Store) TakeUpload(ctx context.Context, key Key, keep func(name string, 
 	if len(found) == 0 {
 		return ErrNotFound
 	}
-	latest := slices.MaxFunc(found, func(a, b amazon.Object) int { return a.LastModified.Compare(b.LastModified) })
-	content, err := bucket.Get(ctx, latest.Key)
+	first := slices.MinFunc(found, func(a, b amazon.Object) int { return a.LastModified.Compare(b.LastModified) })
+	content, err := bucket.Get(ctx, first.Key)
 	if err != nil {
 		// Another call may have taken it. S3 tells that as 403 to a role that may not list the whole bucket.
-		left, failure := bucket.List(ctx, latest.Key)
+		left, failure := bucket.List(ctx, first.Key)
 		if failure == nil && len(left) == 0 {
 			return ErrNotFound
 		}
 		return s.explain(err)
 	}
 	defer content.Close()
-	if err := keep(strings.TrimPrefix(latest.Key, prefix), content); err != nil {
+	if err := keep(strings.TrimPrefix(first.Key, prefix), content); err != nil {
 		return err
 	}
 	for _, object := range found {
