@@ -86,6 +86,7 @@ func (p *pass) clean(a Answer) *Reply {
 		return reply.withheld(fmt.Errorf("it is compressed with %s, which was not asked for", coding))
 	}
 	p.failure = a.Status >= http.StatusBadRequest
+	p.heedMarks(a.Marks, reply.MediaType)
 	kind, body, err := p.cleanBody(a, reply.MediaType)
 	if err != nil {
 		return reply.withheld(err)
