@@ -111,6 +111,9 @@ func applyPlan(ctx context.Context, in *invocation, view *inspect.Operator) erro
 	case counts.Done < counts.Writes:
 		lines = append(lines, "Not every write was made: "+applied.Shortfall()+". See specgate plans "+applied.ID)
 	}
+	if applied.Status() == plan.Finished && applied.UndoOf != "" && counts.Failed > 0 {
+		lines = append(lines, "To try the rest again: specgate undo "+applied.UndoOf)
+	}
 	if err == nil && counts.Done < counts.Writes {
 		err = errReported
 	}
