@@ -124,11 +124,7 @@ func (v *values) readCredential(a *API) {
 func (v *values) readWhitelist(a *API) {
 	rules := &a.Whitelist
 	if v.whole {
-		rules.Entries = nil
-		for _, narrowing := range []string{"WHITELIST_FILE", "TOOLS", "TAGS", "RESOURCES", "METHODS"} {
-			delete(v.given, narrowing)
-		}
-		v.given["WHITELIST"] = "*"
+		rules.Entries, v.given["WHITELIST"], v.given["WHITELIST_FILE"] = nil, "*", ""
 	}
 	entries, err := whitelist.ParsePatterns(v.list("WHITELIST"))
 	if err != nil {
@@ -143,6 +139,12 @@ func (v *values) readWhitelist(a *API) {
 		}
 		rules.Entries = append(rules.Entries, entries...)
 	}
+	if !v.whole {
+		v.readFilters(rules)
+	}
+}
+
+func (v *values) readFilters(rules *whitelist.Rules) {
 	rules.Filters = []whitelist.Filter{
 		{Setting: v.name("TOOLS"), Values: v.list("TOOLS"), Match: whitelist.ByTool},
 		{Setting: v.name("TAGS"), Values: v.list("TAGS"), Match: whitelist.ByTag},
