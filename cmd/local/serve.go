@@ -32,6 +32,7 @@ func runServer(ctx context.Context, in *invocation) error {
 		debug.SetGCPercent(gcPercent)
 	}
 	memory.FitHost()
+	slackenTimers()
 	settings, err := config.Load(in.environ, in.flags)
 	if err != nil {
 		return err

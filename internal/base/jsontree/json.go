@@ -178,21 +178,6 @@ func AppendComma(out []byte) []byte {
 	return append(out, ',')
 }
 
-// AppendQuote appends text as a JSON string, escaping only what JSON demands.
-func AppendQuote(out []byte, text string) []byte {
-	out, _ = jsontext.AppendQuote(out, text) // bad UTF-8 is reported, but also replaced
-	return out
-}
-
-// Unquote returns the content of a valid JSON string.
-func Unquote(quoted []byte) string {
-	if bytes.IndexByte(quoted, '\\') < 0 {
-		return string(quoted[1 : len(quoted)-1])
-	}
-	text, _ := jsontext.AppendUnquote(nil, quoted) // bad UTF-8 is reported, but also replaced
-	return string(text)
-}
-
 // Elements yields the elements of an array or object as slices of it,
 // without building values: each one's quoted name, nil in an array, and its JSON.
 func Elements(container []byte) iter.Seq2[[]byte, []byte] {

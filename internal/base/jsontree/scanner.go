@@ -62,7 +62,7 @@ func (s *Scanner) Watch(initials string, notice func(name, value []byte)) {
 // Peek returns the first byte of the next token, or 0 if there is none.
 func (s *Scanner) Peek() byte {
 	for s.err == nil {
-		s.pos = skipSpace(s.window, s.pos)
+		s.pos = SkipSpace(s.window, s.pos)
 		if s.pos < len(s.window) {
 			return s.window[s.pos]
 		}

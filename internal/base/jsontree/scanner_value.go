@@ -73,7 +73,7 @@ func (c *compactor) compact(in []byte) (value []byte, length int, err error) {
 				break
 			}
 			if in[i] != ':' {
-				i = skipSpace(in, i)
+				i = SkipSpace(in, i)
 			}
 			if in[i] != ':' {
 				return nil, i, errNoColon

@@ -1,11 +1,9 @@
 package jsontree
 
 import (
-	"bytes"
 	"encoding/binary"
 	"math/bits"
 	"slices"
-	"strconv"
 
 	"github.com/go-json-experiment/json/jsontext"
 )
@@ -20,8 +18,8 @@ const (
 // wordAt slices at both ends, which spares the compiler's guard against an empty slice.
 func wordAt(data []byte, i int) uint64 { return binary.LittleEndian.Uint64(data[i : i+8]) }
 
-// skipSpace returns the first place from i on that is not JSON's white space.
-func skipSpace(data []byte, i int) int {
+// SkipSpace returns the first place from i on that is not JSON's white space.
+func SkipSpace(data []byte, i int) int {
 	for i < len(data) && isSpace(data[i]) {
 		i = SkipIndent(data, i+1)
 	}
@@ -44,14 +42,7 @@ func SkipIndent(data []byte, i int) int {
 }
 
 // IsQuotable reports whether text can stand between JSON's quotes as it is.
-func IsQuotable(text []byte) bool {
-	for ; len(text) >= 8; text = text[8:] {
-		if needsEscape(binary.LittleEndian.Uint64(text)) != 0 {
-			return false
-		}
-	}
-	return !slices.ContainsFunc(text, func(b byte) bool { return b < ' ' || b == '"' || b == '\\' })
-}
+func IsQuotable(text []byte) bool { return nextSpecial(text, 0) == len(text) }
 
 // needsEscape sets the high bit of the first byte in word that is a quote, a backslash or a control character.
 // Later bits mean nothing.
@@ -72,12 +63,16 @@ func escapeLength(data []byte) int {
 	case '"', '\\', '/', 'b', 'f', 'n', 'r', 't':
 		return 2
 	case 'u':
-		if _, err := strconv.ParseUint(string(data[2:6]), 16, 16); err == nil { // the input is padded
+		if len(data) >= 6 && isHex(data[2]) && isHex(data[3]) && isHex(data[4]) && isHex(data[5]) {
 			return 6
 		}
 	}
 	return 0
 }
+
+func isDigit(b byte) bool { return b-'0' < 10 }
+
+func isHex(b byte) bool { return isDigit(b) || b|0x20-'a' < 6 }
 
 func literalLength(data []byte) int {
 	for i, b := range data {
@@ -96,7 +91,7 @@ func isLiteral(word []byte) bool {
 	case "":
 		return false
 	}
-	if word[0] != '0' && !bytes.ContainsFunc(word, func(r rune) bool { return r < '0' || r > '9' }) {
+	if word[0] != '0' && !slices.ContainsFunc(word, func(b byte) bool { return !isDigit(b) }) {
 		return true
 	}
 	value := jsontext.Value(word)

@@ -135,8 +135,10 @@ func (r *reading) findList() List {
 		}
 		return list
 	}
-	if list := listAt(r.Body, r.pageableItems); r.pageableItems != "" && list.Found() {
-		return list
+	if r.pageableItems != "" {
+		if list := listAt(r.Body, r.pageableItems); list.Found() {
+			return list
+		}
 	}
 	return r.chooseList(r.Body, r.at.walk != nil)
 }

@@ -40,12 +40,11 @@ func (p *pass) cleanBody(a Answer, mediaType string) (Kind, []byte, error) {
 	// APIs mislabel JSON often enough that the body has the last word.
 	declared := kind == spec.JSON || kind == spec.JSONLines
 	if declared || isOneOf(byteAt(trimmed, 0), "{[") {
-		if document := asJSON(trimmed, kind == spec.JSONLines); document != "" {
-			cleaned, err := p.cleanJSON(document, a.Marks)
-			isFile := strings.HasPrefix(spec.Essence(a.Header.Get("Content-Type")), "text/") || fileName(a.Header) != ""
-			if err == nil && !declared && isFile && document != trimmed { // as a list, it could not be written back
-				return Text, asLines(s, cleaned), nil
-			}
+		cleaned, wasLines, err := p.cleanJSONOrLines(trimmed, kind == spec.JSONLines, a.Marks)
+		if err == nil && wasLines && !declared && isFile(a.Header) { // as a list, it could not be written back
+			return Text, asLines(s, cleaned), nil
+		}
+		if !errors.Is(err, errNotJSON) {
 			return JSON, cleaned, err
 		}
 	}
@@ -102,15 +101,28 @@ func beginsLikeJSON(s string) bool {
 	return isObject && strings.HasPrefix(strings.TrimLeft(rest, blanks), `"`)
 }
 
-// asJSON returns s if it is one JSON document, a list if it has one on each line, and else "".
-func asJSON(s string, declaredLines bool) string {
-	isWhole := isJSON(s)
-	if isWhole && (!declaredLines || s[0] == '[') {
-		return s
+func isFile(header http.Header) bool {
+	return strings.HasPrefix(spec.Essence(header.Get("Content-Type")), "text/") || fileName(header) != ""
+}
+
+// cleanJSONOrLines cleans s if it is one JSON document, and as a list if it has one on each line.
+func (p *pass) cleanJSONOrLines(s string, declaredLines bool, marks *spec.Marks) (_ []byte, wasLines bool, _ error) {
+	if !declaredLines || s[0] == '[' {
+		cleaned, err := p.cleanJSON(s, marks)
+		if !errors.Is(err, errNotJSON) {
+			return cleaned, false, err
+		}
 	}
-	if isWhole {
-		return "[" + s + "]"
+	list := listOfLines(s)
+	if list == "" && declaredLines && isJSON(s) {
+		list = "[" + s + "]"
 	}
+	cleaned, err := p.cleanJSON(list, marks)
+	return cleaned, true, err
+}
+
+// listOfLines returns "" unless each line of s is JSON.
+func listOfLines(s string) string {
 	list := append(make([]byte, 0, len(s)+2), '[')
 	for line := range strings.Lines(s) {
 		line = strings.Trim(line, blanks+"\x1e") // RFC 7464 begins each with 0x1e

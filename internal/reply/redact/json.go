@@ -1,6 +1,7 @@
 package redact
 
 import (
+	"errors"
 	"slices"
 	"strings"
 
@@ -8,21 +9,25 @@ import (
 	"specgate/internal/openapi/spec"
 )
 
-// cleanJSON returns a valid document as compact JSON without its secrets.
+// cleanJSON returns a document as compact JSON without its secrets, or errNotJSON.
 // That may be s itself, so nobody writes to it.
 func (p *pass) cleanJSON(s string, marks *spec.Marks) ([]byte, error) {
-	w := walker{pass: p, s: s, isReply: true}
+	w := walker{pass: p, reader: reader{s: s}, isReply: true}
 	if len(s) >= worthRemembering {
 		w.seen = spareSeen.Get().(*seen)
 		defer w.seen.forget()
 	}
-	if !w.document(place{marks: marks}) {
-		return nil, jsontree.ErrTooDeep
+	err := w.document(place{marks: marks})
+	if errors.Is(err, jsontree.ErrTooDeep) && !isJSON(s) {
+		return nil, errNotJSON
+	}
+	if err != nil {
+		return nil, err
 	}
 	if p.vault != nil {
 		p.vault.isJSON = true
 	}
-	isCompact := !w.isSpaced && !mayHaveNeedlessEscape(s)
+	isCompact := !w.isUntidy
 	if isCompact && len(p.edits) == 0 && p.err == nil && p.vault == nil {
 		return bytesOf(s), nil
 	}
@@ -36,23 +41,19 @@ func (p *pass) cleanJSON(s string, marks *spec.Marks) ([]byte, error) {
 	return compact(cleaned), nil
 }
 
-// walker finds the secrets of valid JSON, in one reading.
+// walker finds the secrets of JSON, in one reading.
 type walker struct {
 	*pass
-	s string
-	i int
+	reader
 	// isReply is false for JSON that a text holds.
 	isReply bool
-	depth   int
-	tooDeep bool
-	// isSpaced says that white space was met between tokens.
-	isSpaced bool
-	// opened counts the objects and lists so far.
-	opened int
+	// counted is how much of the text has been spent.
+	counted int
 	// doubts are the fields, of all open objects, that wait for their neighbours.
 	doubts []doubt
-	// seen may be nil.
-	seen *seen
+	// seen may be nil, and then lastField is all that is remembered.
+	seen      *seen
+	lastField fieldName
 }
 
 // place is what is known of a value before it is read.
@@ -67,84 +68,61 @@ type place struct {
 	inList bool
 }
 
-// document walks the whole text. It reports false, and finds nothing, if that is nested too deeply.
-func (w *walker) document(at place) bool {
+// document walks the whole text. It finds nothing if that is no JSON, or is nested too deeply.
+func (w *walker) document(at place) error {
 	first := len(w.edits)
-	if c := w.peek(); at.marks.Secret() && c != '{' && c != '[' {
+	err := w.walk(at)
+	if err != nil {
+		w.edits = w.edits[:first]
+	}
+	return err
+}
+
+func (w *walker) walk(at place) (err error) {
+	defer catchFault(&err)
+	w.expectMore()
+	if at.marks.Secret() && !w.atContainer() {
 		w.item(at)
 	} else {
 		w.value(at)
 	}
-	if w.tooDeep {
-		w.edits = w.edits[:first]
+	if w.goesOn() {
+		w.expectEnd()
 	}
-	return !w.tooDeep
+	return nil
 }
 
-// peek moves to the next value or closing bracket, and returns its first byte.
-func (w *walker) peek() byte {
-	for w.s[w.i] <= ' ' || w.s[w.i] == ',' || w.s[w.i] == ':' {
-		w.isSpaced = w.isSpaced || w.s[w.i] <= ' '
-		w.i++
-	}
-	return w.s[w.i]
-}
+// more moves to the next element of the open object or list. It reports false at its end, or if the work must stop.
+func (w *walker) more(closer byte) bool { return w.goesOn() && w.next(closer) }
 
-func (w *walker) open() {
-	w.i++
-	w.opened++
-	w.depth++
-	w.tooDeep = w.tooDeep || w.depth > jsontree.MaxDepth
-}
-
-// more reports whether the open object or list has another element, and closes it if not.
-func (w *walker) more() bool {
-	if w.stopped() {
-		return false
-	}
-	if c := w.peek(); c != '}' && c != ']' {
-		return true
-	}
-	w.i++
-	w.depth--
-	return false
-}
-
-func (w *walker) stopped() bool { return w.tooDeep || !w.spend(1) }
-
-func (w *walker) atContainer() bool {
-	c := w.peek()
-	return c == '{' || c == '['
-}
-
-// scalar moves past a string, a number or a literal, and returns its place.
-func (w *walker) scalar() span {
-	from := w.i
-	if w.s[from] == '"' {
-		w.i = stringEnd(w.s, from)
-	} else {
-		for w.i < len(w.s) && (isWordByte(w.s[w.i]) || w.s[w.i] == '+') {
-			w.i++
-		}
-	}
-	w.read += w.i - from
-	return span{from, w.i}
+// goesOn counts what has been read since it was last asked.
+func (w *walker) goesOn() bool {
+	read := w.i - w.counted
+	w.counted = w.i
+	return w.spend(1 + read)
 }
 
 // skipValue moves past any value, and returns its place.
 func (w *walker) skipValue() span {
-	if !w.atContainer() {
-		return w.scalar()
-	}
 	from := w.i
-	for w.open(); w.more(); {
-		w.skipValue()
+	switch w.s[from] {
+	case '{':
+		for w.open(); w.more('}'); {
+			w.key()
+			w.skipValue()
+		}
+	case '[':
+		for w.open(); w.more(']'); {
+			w.skipValue()
+		}
+	default:
+		w.scalar()
 	}
 	return span{from, w.i}
 }
 
 func (w *walker) value(at place) {
-	switch w.peek() {
+	switch w.s[w.i] {
 	case '{':
 		w.object(at)
 	case '[':
@@ -221,6 +199,6 @@ func (p *pass) findInEmbedded(s string, where setting) bool {
 	if where == inPaging {
 		at.name.traits = pages | pagingBlock
 	}
-	w := walker{pass: p, s: s}
-	return w.document(at)
+	w := walker{pass: p, reader: reader{s: s}}
+	return w.document(at) == nil
 }

@@ -11,7 +11,7 @@ func (w *walker) list(at place) {
 	var previous span
 	holdsSecret := false
 	w.open()
-	for count := 1; w.more(); count++ {
+	for count := 1; w.more(']'); count++ {
 		start, isScalar := w.i, !w.atContainer()
 		holdsSecret = w.item(inner) || holdsSecret
 		current := span{start, w.i}

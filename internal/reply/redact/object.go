@@ -1,6 +1,10 @@
 package redact
 
-import "strings"
+import (
+	"strings"
+
+	"specgate/internal/openapi/spec"
+)
 
 // maxDoubts is how many fields of one object wait for the rest of it. Only a map has more.
 const maxDoubts = 64
@@ -17,11 +21,10 @@ func (w *walker) object(at place) {
 	from, firstDoubt := w.i, len(w.doubts)
 	r := newRecord(at)
 	hasSecretKey := false
-	for w.open(); w.more(); {
-		spelling, n := w.fieldName()
+	for w.open(); w.more('}'); {
+		spelling, n, marks := w.fieldName(at.marks)
 		hasSecretKey = hasSecretKey || at.floor >= probable && isSecretKey(spelling, n)
-		inner := at.field(spelling, n, &r)
-		w.peek()
+		inner := at.field(n, marks, &r)
 		start := w.i
 		w.field(inner)
 		r.note(w.pass, n, w.s[start:w.i])
@@ -36,16 +39,16 @@ func (w *walker) object(at place) {
 }
 
 // fieldName reads a field's name, which may itself hold a secret.
-func (w *walker) fieldName() (string, name) {
-	key := w.scalar()
-	spelling := content(key.of(w.s))
-	n := w.seen.name(w.pass, spelling)
+func (w *walker) fieldName(owner *spec.Marks) (string, name, *spec.Marks) {
+	key := w.key()
+	field := w.seen.field(w, key.of(w.s), owner)
+	n := field.name
 	if !n.searched {
 		before := len(w.edits)
 		w.search(key, inProse)
 		n.searched = len(w.edits) == before
 	}
-	return spelling, *n
+	return field.spelling, *n, field.marks
 }
 
 // isSecretKey knows the key of a map such as "tokens", whose keys are the secrets.
@@ -57,8 +60,8 @@ func isSecretKey(spelling string, n name) bool {
 }
 
 // field returns the place of one of an object's fields, by what is known of its record so far.
-func (at place) field(spelling string, n name, r *record) place {
-	inner := place{marks: at.marks.Field(bytesOf(spelling)), name: n.within(at.floor)}
+func (at place) field(n name, marks *spec.Marks, r *record) place {
+	inner := place{marks: marks, name: n.within(at.floor)}
 	inner.sealed = n.is(listsItems) && r.has(secretListKind) || n.is(wraps) && r.sealed
 	switch {
 	case n.weight == alwaysRemoved || n.weight == neverRemoved:
@@ -117,7 +120,7 @@ func (w *walker) atPlainID(n name) bool {
 // decide settles the doubts from first on, by what is known of their record.
 func (w *walker) decide(r *record, first int) {
 	for _, d := range w.doubts[first:] {
-		if w.stopped() {
+		if !w.goesOn() {
 			break
 		}
 		value, n := d.value.of(w.s), r.weigh(w.pass, d.name)
@@ -141,11 +144,11 @@ func (w *walker) decideContainer(d doubt, n name) {
 	switch {
 	case n.weight < likely || strings.TrimSpace(value[1:len(value)-1]) == "":
 	case d.flat && value[0] == '{' && d.name.is(payload):
-		fields := walker{pass: w.pass, s: w.s, i: d.value.from}
-		for fields.open(); fields.more(); {
-			fields.scalar()
-			if secret := fields.skipValue(); secret.of(w.s) != `""` && secret.of(w.s) != "null" {
-				w.remove(secret, asValue)
+		fields := walker{pass: w.pass, reader: reader{s: value}}
+		for fields.open(); fields.more('}'); {
+			fields.key()
+			if secret := fields.skipValue(); secret.of(value) != `""` && secret.of(value) != "null" {
+				w.remove(span{d.value.from + secret.from, d.value.from + secret.to}, asValue)
 			}
 		}
 	default:

@@ -13,7 +13,7 @@ import (
 	"specgate/internal/base/jsontree"
 )
 
-// The library checks that JSON is valid. The rest of this file reads only what has passed that check, and does so
+// The library finds JSON within a text. The rest of this file reads only what is known to be valid, and does so
 // by hand because a secret's place has to be traced back through escapes, and without a copy of each string.
 
 func isJSON(s string) bool {
@@ -48,20 +48,6 @@ func (f *jsonFinder) end(s string, i int) int {
 		f.brokenUntil = i + int(syntax.ByteOffset)
 	}
 	return i
-}
-
-// stringEnd returns the end of the JSON string that begins at i.
-func stringEnd(s string, i int) int {
-	for {
-		i += 1 + strings.IndexByte(s[i+1:], '"')
-		backslashes := 0
-		for s[i-1-backslashes] == '\\' {
-			backslashes++
-		}
-		if backslashes%2 == 0 {
-			return i + 1
-		}
-	}
 }
 
 // escape reads the escape with which s begins.
@@ -137,24 +123,15 @@ func traceBack(edits []edit, escaped string) {
 	}
 }
 
-func mayHaveNeedlessEscape(document string) bool {
-	return strings.Contains(document, `\u`) || strings.Contains(document, `\/`)
-}
-
 // compact takes white space and needless escapes out of JSON. It works in place, since nothing grows.
 func compact(data []byte) []byte {
-	s, out := textOf(data), data[:0]
-	for i := 0; i < len(s); {
-		if s[i] != '"' {
-			if s[i] > ' ' {
-				out = append(out, s[i])
-			}
-			i++
+	r, out := reader{s: textOf(data)}, data[:0]
+	for c := r.peek(); c != 0; c = r.peek() {
+		if c != '"' {
+			out, r.i = append(out, c), r.i+1
 			continue
 		}
-		end := stringEnd(s, i)
-		out = appendRespelled(out, s[i:end])
-		i = end
+		out = appendRespelled(out, r.scalar().of(r.s))
 	}
 	return out
 }
