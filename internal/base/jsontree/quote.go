@@ -6,7 +6,6 @@ import (
 	"math/bits"
 	"slices"
 	"unicode/utf8"
-	"unsafe"
 
 	"github.com/go-json-experiment/json/jsontext"
 )
@@ -22,7 +21,7 @@ func AppendQuote(out []byte, text string) []byte {
 		return out
 	}
 	out = append(out, '"')
-	for rest := bytesOf(text); len(rest) > 0; {
+	for rest := []byte(text); len(rest) > 0; {
 		const most = 1 << 10 // which bounds the room to spare
 		out = slices.Grow(out, 2*most+8)
 		read, written := escapeWords(out[len(out):cap(out)], rest[:min(len(rest), most)])
@@ -72,9 +71,4 @@ func Unquote(quoted []byte) string {
 	}
 	text, _ := jsontext.AppendUnquote(nil, quoted) // bad UTF-8 is reported, but also replaced
 	return string(text)
-}
-
-// bytesOf views s as bytes, for a function that only reads them.
-func bytesOf(s string) []byte {
-	return unsafe.Slice(unsafe.StringData(s), len(s)) //nolint:gosec // see above
 }

@@ -2,11 +2,10 @@ package jsontree
 
 import "math/bits"
 
-// MeasureScalar returns the length of the string, number or literal with which text begins, or 0 if there is none.
+// MeasureScalar returns the length of the string, number or literal with which data begins, or 0 if there is none.
 // A tidy one has no escape that could be needless. Bad UTF-8 is let be.
-func MeasureScalar(text string) (length int, isTidy bool) {
-	data := bytesOf(text)
-	if text[0] != '"' {
+func MeasureScalar(data []byte) (length int, isTidy bool) {
+	if data[0] != '"' {
 		if length = literalLength(data); isLiteral(data[:length]) {
 			return length, true
 		}

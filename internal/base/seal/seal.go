@@ -42,12 +42,17 @@ func (s Sealer) For(purpose ...string) Sealer {
 
 // mac puts its length before each part, so that no two lists give one input.
 func (s Sealer) mac(use string, parts []string) []byte {
-	mac := hmac.New(sha256.New, []byte(s.key.Reveal()))
-	for _, part := range append([]string{use}, parts...) {
-		mac.Write(binary.AppendUvarint(nil, uint64(len(part))))
-		mac.Write([]byte(part))
+	input := appendPart(make([]byte, 0, 256), use)
+	for _, part := range parts {
+		input = appendPart(input, part)
 	}
+	mac := hmac.New(sha256.New, []byte(s.key.Reveal()))
+	mac.Write(input)
 	return mac.Sum(nil)
+}
+
+func appendPart(input []byte, part string) []byte {
+	return append(binary.AppendUvarint(input, uint64(len(part))), part...)
 }
 
 // Sign returns 43 characters that are safe in a URL, and the same for the same parts.

@@ -3,6 +3,7 @@ package call
 import (
 	"context"
 	"net/http"
+	"sync"
 
 	"specgate/internal/base/jsontree"
 	"specgate/internal/openapi/request"
@@ -14,17 +15,22 @@ import (
 )
 
 // openCursor returns where a call's _cursor points. It fits only the person, tool and arguments that it came from.
-func (s *Session) openCursor(prepared *Prepared) (result.Cursor, error) {
+func (s *Session) openCursor(prepared *Prepared) (cursor result.Cursor, err error) {
 	op, caller := prepared.Operation, s.Grant.Caller
 	if !op.ReadOnly || !prepared.tool.Takes(tool.CursorArgument) {
 		return result.Cursor{}, nil
 	}
-	pins := jsontree.NewObject(caller.Pins...).String()
-	signer := result.Signer{
-		Key: op.CursorKey(caller), Scope: []string{s.Principal.ID(), pins, op.Name, prepared.arguments.Canonical()},
+	// Most calls neither take a cursor nor give one.
+	signer := sync.OnceValue(func() result.Signer {
+		pins := jsontree.NewObject(caller.Pins...).String()
+		scope := []string{s.Principal.ID(), pins, op.Name, prepared.arguments.Canonical()}
+		return result.Signer{Key: op.CursorKey(caller), Scope: scope}
+	})
+	cursor.Sign = func(p result.Position) string { return signer().Sign(p) }
+	if prepared.values.Cursor != "" {
+		cursor.From, err = signer().Open(prepared.values.Cursor)
 	}
-	from, err := signer.Open(prepared.values.Cursor)
-	return result.Cursor{From: from, Sign: signer.Sign}, err
+	return cursor, err
 }
 
 // turnTo sets the values to those of the page at a step. The tool adds its pins to each page anew.

@@ -145,7 +145,7 @@ type Piece struct {
 
 // SplitTemplate splits a path or URL at its {variables}.
 func SplitTemplate(template string) []Piece {
-	var pieces []Piece
+	pieces := make([]Piece, 0, 2*strings.Count(template, "{")+1)
 	for template != "" {
 		literal, rest, _ := strings.Cut(template, "{")
 		name, rest, closed := strings.Cut(rest, "}")

@@ -30,10 +30,8 @@ func (s *Style) chooseList(body []byte, insists bool) List {
 		return list
 	}
 	c := best[0]
-	list := List{
-		Start: c.offset, End: c.offset + len(c.array), Count: count(c.array), Path: c.path,
-		InRecord: c.inRecord && !among(c.name(), resultNames) && !s.takesPosition(),
-	}
+	list := newList(c.array, c.offset, c.path)
+	list.InRecord = c.inRecord && !among(c.name(), resultNames) && !s.takesPosition()
 	hasOtherSubject := s.namesOne || c.hasDetails && s.likeness(c) == unnamed
 	list.mayBeInRecord = c.inRecord || hasOtherSubject && !c.counted && !c.besidePaging && !c.hasListName()
 	list.Crowded = f.longLists > 1 || f.longLists == 1 && (c.aside || !HoldsLongList(c.array))

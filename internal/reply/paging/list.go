@@ -2,6 +2,7 @@ package paging
 
 import (
 	"bytes"
+	"iter"
 	"slices"
 	"strconv"
 	"strings"
@@ -32,6 +33,38 @@ type List struct {
 	mayBeInRecord bool
 	// isLeftOut says that the reply lacks the list that its schema declares.
 	isLeftOut bool
+	// ends are those of the first items, within the array. They spare a page a second pass.
+	ends []int
+}
+
+// newList returns the list whose array begins at start.
+func newList(array []byte, start int, path []string) List {
+	list := List{Start: start, End: start + len(array), Path: path, ends: make([]int, 0, MaxItems)}
+	for item := range jsontree.CompactParts(array) {
+		list.Count++
+		if list.Count <= MaxItems {
+			list.ends = append(list.ends, item.Offset+len(item.Value))
+		}
+	}
+	return list
+}
+
+// items yields the JSON of each item.
+func (l List) items(body []byte) iter.Seq[[]byte] {
+	return func(yield func([]byte) bool) {
+		array, end := l.In(body), 0
+		for i := range l.Count {
+			start := end + len(",") // or the bracket
+			if i < len(l.ends) {
+				end = l.ends[i]
+			} else {
+				end = jsontree.CompactEnd(array, start)
+			}
+			if !yield(array[start:end]) {
+				return
+			}
+		}
+	}
 }
 
 // Found reports whether the reply has a list.
@@ -46,7 +79,7 @@ func listAt(body []byte, dotted string) List {
 	if !bytes.HasPrefix(value, []byte("[")) {
 		return List{}
 	}
-	return List{Start: start, End: start + len(value), Count: count(value), Path: path}
+	return newList(value, start, path)
 }
 
 // locate follows a dotted path, whose keys may have dots of their own, as @odata.nextLink has.
@@ -76,15 +109,14 @@ func nameOf(part jsontree.CompactPart, index int) string {
 
 // listOfArray also knows an envelope written as a pair: [{"page": 1}, [...]].
 func listOfArray(array []byte) List {
-	var last jsontree.CompactPart
-	n := 0
-	for last = range jsontree.CompactParts(array) {
-		n++
+	list := newList(array, 0, nil)
+	if list.Count != 2 || array[1] != '{' {
+		return list
 	}
-	if n == 2 && array[1] == '{' && last.Value[0] == '[' {
-		return List{Start: last.Offset, End: len(array) - 1, Count: count(last.Value), Path: []string{"1"}}
+	if second := list.ends[0] + len(","); array[second] == '[' {
+		return newList(array[second:len(array)-1], second, []string{"1"})
 	}
-	return List{End: len(array), Count: n}
+	return list
 }
 
 func holdsContainers(array []byte) bool { return isContainer(array[1:]) }

@@ -8,8 +8,6 @@ import (
 	"math/bits"
 	"net/http"
 	"strconv"
-
-	"specgate/internal/base/jsontree"
 )
 
 // ErrNoProgress ends a walk that would not end by itself.
@@ -160,16 +158,15 @@ func (r *reading) digest() int {
 	if r.knownDigest != 0 {
 		return r.knownDigest
 	}
-	list := r.list.In(r.Body)
 	if !r.list.Found() {
 		return int(crc32.Update(crc32.ChecksumIEEE(r.Body), crc32.IEEETable, r.Text))
 	}
 	var sum uint32
 	var last []byte
-	for item := range jsontree.CompactParts(list) {
-		id := r.idOf(item.Value)
+	for item := range r.list.items(r.Body) {
+		id := r.idOf(item)
 		if id == nil || bytes.Equal(id, last) {
-			sum = crc32.ChecksumIEEE(list)
+			sum = crc32.ChecksumIEEE(r.list.In(r.Body))
 			break
 		}
 		sum, last = crc32.Update(sum, crc32.IEEETable, id), id

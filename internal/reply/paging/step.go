@@ -131,7 +131,7 @@ func (s Step) Encode() []byte {
 			bits |= 1 << i
 		}
 	}
-	data := binary.AppendVarint([]byte{stepFormat}, bits)
+	data := binary.AppendVarint(append(make([]byte, 0, 64), stepFormat), bits)
 	for _, number := range numbers {
 		data = binary.AppendVarint(data, int64(*number))
 	}

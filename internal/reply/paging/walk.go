@@ -59,13 +59,12 @@ type pageRows struct {
 // repeats holds rows by their JSON.
 type repeats map[string]bool
 
-// lastRow takes a pass over the list, which few ways of paging need.
 func (r *reading) lastRow() (last []byte) {
 	if r.rows.first == nil {
 		return nil
 	}
-	for item := range jsontree.CompactParts(r.list.In(r.Body)) {
-		last = item.Value
+	for item := range r.list.items(r.Body) {
+		last = item
 	}
 	return last
 }
@@ -73,12 +72,12 @@ func (r *reading) lastRow() (last []byte) {
 // readRows compares the page's rows with those that the walk has seen.
 func (r *reading) readRows() pageRows {
 	var page pageRows
-	w, list := r.at.walk, r.list.In(r.Body)
+	w := r.at.walk
 	if w == nil && !r.takesPosition() && r.at.IsFirst() {
 		return page
 	}
-	for item := range jsontree.CompactParts(list) {
-		page.first = item.Value
+	for item := range r.list.items(r.Body) {
+		page.first = item
 		break
 	}
 	if w == nil {
@@ -86,18 +85,18 @@ func (r *reading) readRows() pageRows {
 	}
 	page.hashes, page.repeated = make(map[uint64]struct{}, 2*r.list.Count), repeats{}
 	ids := make([]uint64, 0, r.list.Count)
-	for item := range jsontree.CompactParts(list) {
-		id, content := w.hashOfID(r.idOf(item.Value), item.Value), maphash.Bytes(w.seed, item.Value)
+	for item := range r.list.items(r.Body) {
+		id, content := w.hashOfID(r.idOf(item), item), maphash.Bytes(w.seed, item)
 		w.idsRepeat = w.idsRepeat || id != 0 && has(page.hashes, id)
 		w.contentRepeats = w.contentRepeats || has(page.hashes, content)
 		page.hashes[id], page.hashes[content], ids = struct{}{}, struct{}{}, append(ids, id)
 	}
 	index := 0
-	for item := range jsontree.CompactParts(list) {
-		id, isEqual := ids[index], !w.contentRepeats && has(w.seen, maphash.Bytes(w.seed, item.Value))
+	for item := range r.list.items(r.Body) {
+		id, isEqual := ids[index], !w.contentRepeats && has(w.seen, maphash.Bytes(w.seed, item))
 		switch {
-		case id != 0 && !w.idsRepeat && has(w.seen, id), isEqual && hasKey(item.Value):
-			page.known, page.repeated[string(item.Value)] = page.known+1, true
+		case id != 0 && !w.idsRepeat && has(w.seen, id), isEqual && hasKey(item):
+			page.known, page.repeated[string(item)] = page.known+1, true
 		case isEqual && index == 0:
 			page.mayRepeat = true
 		}

@@ -19,6 +19,9 @@ func isAdmittingLink(parts []string) bool {
 // The link's name says that it does, or else the segment before the token.
 func pathToken(address string, isNamed bool) span {
 	const shortest = 20
+	if _, path, _ := strings.Cut(address, "/"); !hasRunOf(shortest, path) {
+		return span{}
+	}
 	from, previous := 0, ""
 	for segment := range strings.SplitSeq(address, "/") {
 		if from > 0 && len(segment) >= shortest {
@@ -35,6 +38,18 @@ func pathToken(address string, isNamed bool) span {
 		from += len(segment) + len("/")
 	}
 	return span{}
+}
+
+// hasRunOf reports whether a path has a segment of at least this length. It looks at few of its bytes.
+func hasRunOf(length int, path string) bool {
+	for len(path) >= length {
+		slash := strings.LastIndexByte(path[:length], '/')
+		if slash < 0 {
+			return true
+		}
+		path = path[slash+1:]
+	}
+	return false
 }
 
 func isAdmittingSegment(segment string) bool {

@@ -12,11 +12,11 @@ const shortestBase64 = 12
 
 // base64Secret finds base64 that begins at start, if it holds a private key or a text with a secret.
 func (sc *scanner) base64Secret(start int) span {
-	if start < sc.base64Until {
+	first := ahead(sc.s, start, shortestBase64)
+	if start < sc.base64Until || strings.Contains(first, ".") { // as a host has
 		return span{}
 	}
 	var buffer [shortestBase64]byte
-	first := ahead(sc.s, start, shortestBase64)
 	n, _ := encodingOf(first).Decode(buffer[:], bytesOf(first))
 	head := buffer[:n]
 	isKey := isDERPrivateKey(head) || strings.HasPrefix(sc.s[start:], openSSHKey)

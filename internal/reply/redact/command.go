@@ -41,7 +41,7 @@ func (p *pass) optionName(option, before, value string) name {
 	if len(spelling) < 2 || strings.ContainsAny(spelling, "= ") || switchWords.has(first) || first == "reset" {
 		return name{}
 	}
-	return *p.name(spelling)
+	return p.name(spelling)
 }
 
 // isJoinedPassword knows the option of mysql -pVALUE.

@@ -51,9 +51,8 @@ type walker struct {
 	counted int
 	// doubts are the fields, of all open objects, that wait for their neighbours.
 	doubts []doubt
-	// seen may be nil, and then lastField is all that is remembered.
-	seen      *seen
-	lastField fieldName
+	// seen may be nil.
+	seen *seen
 }
 
 // place is what is known of a value before it is read.
@@ -63,6 +62,11 @@ type place struct {
 	name name
 	// floor is the least weight of the fields here, which lie inside a secret.
 	floor weight
+	standing
+}
+
+// standing is apart so that a place has four fields, the most that the compiler keeps in registers.
+type standing struct {
 	// sealed says that it is a part or an item of a record that calls itself a secret.
 	sealed bool
 	inList bool

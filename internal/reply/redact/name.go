@@ -16,8 +16,6 @@ type name struct {
 	// harmlessAmong are the signs of a record in which it means something else, as "key" does beside "bucket".
 	harmlessAmong trait
 	weight        weight
-	// searched says that its own spelling is known to hold no secret.
-	searched bool
 }
 
 type trait uint32

@@ -22,11 +22,10 @@ func (w *walker) object(at place) {
 	r := newRecord(at)
 	hasSecretKey := false
 	for w.open(); w.more('}'); {
-		spelling, n, marks := w.fieldName(at.marks)
-		hasSecretKey = hasSecretKey || at.floor >= probable && isSecretKey(spelling, n)
-		inner := at.field(n, marks, &r)
-		start := w.i
-		w.field(inner)
+		field := w.fieldName(at.marks)
+		n, start := field.name, w.i
+		hasSecretKey = hasSecretKey || at.floor >= probable && isSecretKey(field.spelling, n)
+		w.field(at.field(n, field.marks, &r))
 		r.note(w.pass, n, w.s[start:w.i])
 		if len(w.doubts) >= firstDoubt+maxDoubts {
 			w.decide(&r, firstDoubt)
@@ -36,19 +35,6 @@ func (w *walker) object(at place) {
 	if hasSecretKey {
 		w.remove(span{from, w.i}, asValue)
 	}
-}
-
-// fieldName reads a field's name, which may itself hold a secret.
-func (w *walker) fieldName(owner *spec.Marks) (string, name, *spec.Marks) {
-	key := w.key()
-	field := w.seen.field(w, key.of(w.s), owner)
-	n := field.name
-	if !n.searched {
-		before := len(w.edits)
-		w.search(key, inProse)
-		n.searched = len(w.edits) == before
-	}
-	return field.spelling, *n, field.marks
 }
 
 // isSecretKey knows the key of a map such as "tokens", whose keys are the secrets.

@@ -29,7 +29,7 @@ type pass struct {
 	// err, once set, ends every loop.
 	err   error
 	edits []edit
-	names map[string]*name
+	names map[string]name
 	// failure says that the reply is an error, which speaks of secret fields more often than it holds them.
 	failure bool
 	// forPerson says that a person decides on this text, and must see whatever may not be a secret.
@@ -45,7 +45,7 @@ type pass struct {
 }
 
 func (r *Redactor) newPass(ctx context.Context) *pass {
-	return &pass{Redactor: r, ctx: ctx, names: map[string]*name{}, nextCheck: checkEvery}
+	return &pass{Redactor: r, ctx: ctx, names: map[string]name{}, nextCheck: checkEvery}
 }
 
 // spend counts n bytes as read, and reports whether the work may go on.
@@ -80,7 +80,7 @@ func (p *pass) giveBack(size int) {
 }
 
 // name remembers what it has read, since a list repeats its names in every item.
-func (p *pass) name(spelling string) *name {
+func (p *pass) name(spelling string) name {
 	if n, ok := p.names[spelling]; ok {
 		return n
 	}
@@ -91,9 +91,9 @@ func (p *pass) name(spelling string) *name {
 		}
 	}
 	if len(p.names) < maxRemembered && len(spelling) <= longestName {
-		p.names[strings.Clone(spelling)] = &n // spelling may lie in a buffer
+		p.names[strings.Clone(spelling)] = n // spelling may lie in a buffer
 	}
-	return &n
+	return n
 }
 
 // textOf views data as a string, which spares a large reply a copy. The view must not outlive a change to data.

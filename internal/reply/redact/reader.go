@@ -116,7 +116,7 @@ func (r *reader) key() span {
 // scalar moves past a string, a number or a literal, and returns its place.
 func (r *reader) scalar() span {
 	from := r.i
-	length, isTidy := jsontree.MeasureScalar(r.s[from:])
+	length, isTidy := jsontree.MeasureScalar(bytesOf(r.s)[from:])
 	if length == 0 {
 		panic(syntaxFault{errNotJSON})
 	}

@@ -68,7 +68,7 @@ func (r *record) noteText(p *pass, n name, value string) {
 	case n.is(classifies):
 		kind := p.name(content(value))
 		r.sealed = r.sealed || kind.is(secretKind)
-		r.classify(*kind)
+		r.classify(kind)
 	case n.is(relates):
 		r.leadsOn = p.name(content(value)).is(pages)
 	default:

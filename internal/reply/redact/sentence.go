@@ -78,7 +78,7 @@ func (sc *scanner) stated(word span, from int) span {
 	n := sc.nameAt(word)
 	if n.weight == vague {
 		before := strings.TrimRight(behind(s, word.from, 20), " ")
-		n = *sc.name(before[strings.LastIndexByte(before, ' ')+1:] + "_" + word.of(s))
+		n = sc.name(before[strings.LastIndexByte(before, ' ')+1:] + "_" + word.of(s))
 	}
 	if !n.is(numeric) {
 		n = n.atMost(probable)

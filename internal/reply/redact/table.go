@@ -28,7 +28,7 @@ func (p *pass) findInTable(s string, declared bool) {
 	t := table{s: s, separator: separator[0], i: start}
 	var columns []name
 	for cell := range t.row {
-		columns = append(columns, *p.name(cell.of(s)))
+		columns = append(columns, p.name(cell.of(s)))
 	}
 	if slices.ContainsFunc(columns, func(n name) bool { return n.weight > innocent }) &&
 		(declared || t.nextRowLength() == len(columns)) {
@@ -53,7 +53,7 @@ func (p *pass) findInRows(t table, columns []name) {
 			n, value := columns[column], cell.of(t.s)
 			column++
 			if n.is(labels) {
-				label = *p.name(value)
+				label = p.name(value)
 			}
 			if n.is(holds) && label.weight > n.weight {
 				n = label

@@ -176,7 +176,7 @@ func (sc *scanner) secretAt(at span) span {
 
 // nameAt returns what a word says as a name, where it stands.
 func (sc *scanner) nameAt(at span) name {
-	n := *sc.name(at.of(sc.s))
+	n := sc.name(at.of(sc.s))
 	switch {
 	case n.weight == neverRemoved:
 		return n
@@ -197,7 +197,7 @@ func (sc *scanner) noteLabel(valueStart int) {
 	const reach = 80
 	value := strings.TrimLeft(ahead(sc.s, valueStart, longestName), `"'\`)
 	value = value[:wordEnd(value, 0)]
-	sc.label, sc.labelUntil = *sc.name(value), 0
+	sc.label, sc.labelUntil = sc.name(value), 0
 	sc.label.traits &= counts | numeric
 	if sc.label.weight > vague {
 		sc.labelUntil = valueStart + len(value) + reach

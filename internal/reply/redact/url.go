@@ -43,6 +43,9 @@ func (sc *scanner) url(scheme string, i int) span {
 // userSecret finds the password, or the token given as the user, in a URL without its scheme.
 // Outside the web, as in a database's URL, a password may hold a slash that nobody escaped.
 func userSecret(address string, isWeb bool) span {
+	if !strings.Contains(address, "@") {
+		return span{}
+	}
 	authority, _, _ := strings.Cut(address, "/")
 	_, port, _ := strings.Cut(authority, ":")
 	switch afterPort := strings.TrimLeft(port, digits); {

@@ -1,6 +1,7 @@
 package result
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"math"
@@ -25,10 +26,7 @@ const (
 
 // WithNotes puts each note on a line of its own.
 func WithNotes(body string, notes []string) string {
-	for _, note := range notes {
-		body += "\n" + notePrefix + note
-	}
-	return body
+	return strings.Join(append([]string{body}, notes...), "\n"+notePrefix)
 }
 
 // replyNotes returns those that go with every part of a successful reply.
@@ -108,7 +106,7 @@ func (c cutter) notesOn(p piece) []string {
 	if removed := p.removed + redact.Count([]byte(strings.Join(notes, ""))); removed > 0 {
 		notes = append(notes, removedNote(removed))
 	}
-	if c.isShortened && strings.Contains(p.text, redact.CutMarker) {
+	if c.isShortened && bytes.Contains(p.text, []byte(redact.CutMarker)) {
 		notes = append(notes, fmt.Sprintf("Long texts are cut at %d characters; _fields gives them whole.",
 			maxItemText))
 	}

@@ -116,18 +116,28 @@ type cutter struct {
 
 // piece is a part of a sheet, as it is shown.
 type piece struct {
-	text    string
+	text    []byte
 	removed int
 	// stop is nil if the piece reaches the end. Otherwise what says which part it is.
 	stop []spot
 	what string
 }
 
+// withNotes copies the text only once.
+func (p piece) withNotes(notes []string) string {
+	var shown strings.Builder
+	tail := WithNotes("", notes)
+	shown.Grow(len(p.text) + len(tail))
+	shown.Write(p.text)
+	shown.WriteString(tail)
+	return shown.String()
+}
+
 // fit finds the largest piece that fits with its notes, which depend on the piece.
 func (c cutter) fit() (shown string, stop []spot) {
 	for room := c.MaxCharacters; ; {
 		p := c.cut(room)
-		shown = WithNotes(p.text, c.notesOn(p))
+		shown = p.withNotes(c.notesOn(p))
 		if len(shown)+len(ClosingLine) <= c.MaxCharacters { // which spares the count
 			return shown, p.stop
 		}
@@ -170,15 +180,15 @@ func (c cutter) cut(room int) piece {
 		return c.cutJSON(room)
 	}
 	part, stop := sliceText(c.doc.data, c.From.Path, room)
-	p := piece{text: string(part), removed: redact.Count(part), stop: stop, what: "The text is cut here."}
+	p := piece{text: part, removed: redact.Count(part), stop: stop, what: "The text is cut here."}
 	if stop != nil && c.page.IsRecord {
-		p.text += redact.CutMarker
+		p.text = append(slices.Clip(p.text), redact.CutMarker...)
 	}
 	if len(c.From.Path) > 0 && c.page.IsRecord {
-		p.text = redact.CutMarker + p.text
+		p.text = append([]byte(redact.CutMarker), p.text...)
 	}
 	if c.Markdown {
-		p.text = quote(p.text)
+		p.text = []byte(quote(string(p.text)))
 	}
 	return p
 }
@@ -207,10 +217,9 @@ func (c cutter) cutJSON(room int) (p piece) {
 		_, p.stop = s.slice(0, c.from)
 		page, p.what = c.doc.around(s.out), c.describe(s)
 	}
-	shown, removed := redact.Settle(page, c.DropsRemoved)
-	p.text, p.removed = string(shown), removed
+	p.text, p.removed = redact.Settle(page, c.DropsRemoved)
 	if c.Markdown {
-		p.text = markdown(shown, list.Path)
+		p.text = []byte(markdown(p.text, list.Path))
 	}
 	return p
 }
