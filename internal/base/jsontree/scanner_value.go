@@ -51,7 +51,7 @@ const (
 // This loop is the largest cost of a start, so it is flat, with i the place in the input and o the place in out.
 func (c *compactor) compact(in []byte) (value []byte, length int, err error) {
 	if len(c.out) < len(in) {
-		c.out = make([]byte, max(len(in), 2*len(c.out)))
+		c.out = make([]byte, cap(in))
 	}
 	c.open = c.open[:0]
 	out, i, o, next := c.out, 0, 0, dueValue
