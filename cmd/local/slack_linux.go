@@ -6,9 +6,13 @@ import (
 )
 
 // slackenTimers lets the kernel end a thread's sleep a little late. While a call runs, Go's monitor thread naps for
-// 20 µs at a time, and idle threads for 3; waking them so often is a fifth of a call's processor time.
+// 20 µs at a time and an idle thread for 3, and waking them so often takes over a tenth of the call's processor time.
 func slackenTimers() {
-	const slack = time.Millisecond
-	// A build with cgo cannot, and only uses more.
-	_, _, _ = syscall.AllThreadsSyscall(syscall.SYS_PRCTL, syscall.PR_SET_TIMERSLACK, uintptr(slack), 0)
+	const slack = 500 * time.Microsecond
+	// A start would be slower for it, since its two cores wait on each other.
+	const afterStart = 150 * time.Millisecond
+	time.AfterFunc(afterStart, func() {
+		// A build with cgo is refused, and runs as it did.
+		_, _, _ = syscall.AllThreadsSyscall(syscall.SYS_PRCTL, syscall.PR_SET_TIMERSLACK, uintptr(slack), 0)
+	})
 }

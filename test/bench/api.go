@@ -43,6 +43,18 @@ func issues(n int) *reply {
 	return jsonReply("[" + strings.Join(items, ",") + "]")
 }
 
+// unlikeIssues leaves redaction no long text that it has already found harmless.
+func unlikeIssues(n int) *reply {
+	items := make([]string, n)
+	for i := range items {
+		body := strings.Repeat(fmt.Sprintf("It fails when list %02d is long.\n", i), 11)
+		unlike := strings.NewReplacer("wrong", fmt.Sprint("wrong ", i), "u/7", fmt.Sprint("u/", i),
+			":05Z", fmt.Sprintf(":%02dZ", i))
+		items[i] = unlike.Replace(fmt.Sprintf(issue, i, body))
+	}
+	return jsonReply("[" + strings.Join(items, ",") + "]")
+}
+
 func jsonReply(body string) *reply { return &reply{"application/json", []byte(body)} }
 
 func (a *api) setItems(n int) { a.reply.Store(issues(n)) }

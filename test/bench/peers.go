@@ -10,7 +10,6 @@ import (
 	"os"
 	"os/exec"
 	"slices"
-	"strings"
 	"time"
 
 	"go.yaml.in/yaml/v4"
@@ -94,6 +93,13 @@ func measureCalls(contenders []*contender, callsEach int) {
 	}
 }
 
+func measureRounds(contenders []*contender, callsEach int) {
+	const rounds = 3
+	for range rounds {
+		measureCalls(contenders, callsEach)
+	}
+}
+
 func (b *bench) nodePeer(spec string) *contender {
 	return &contender{name: "`@ivotoby/openapi-mcp-server`", start: overStdio(
 		"node", ".cache/peers/node_modules/.bin/openapi-mcp-server", "--openapi-spec", spec,
@@ -120,10 +126,7 @@ func (c *contender) beside(peers []*contender, figures func(*contender) []float6
 // compare measures all, among whom are the peers. The first is specgate.
 func (b *bench) compare(all, peers []*contender) {
 	measureStarts(all)
-	const callRounds = 3
-	for range callRounds {
-		measureCalls(all, *calls/2)
-	}
+	measureRounds(all, *calls/2)
 	b.table("Server", "Exec to tool list", "Peak memory by then", "CPU per call")
 	for _, c := range all {
 		b.row("%s | %s | %s | %s", c.name,
@@ -163,32 +166,16 @@ func byCPU(a, b *contender) int { return cmp.Compare(median(a.cpu), median(b.cpu
 func (b *bench) yaml() {
 	doc := must(jsontree.Parse(must(os.ReadFile(githubSpec))))
 	spec := b.write("github.yaml", must(yaml.Dump(kit.YAMLNode(doc, jsontree.MaxDepth))))
-	peers := []*contender{b.nodePeer(spec)}
-	all := append([]*contender{{name: "specgate", start: overStdio(b.specgate(spec)...)}}, peers...)
+	b.compareStarts("%.0f ms", &contender{name: "specgate", start: overStdio(b.specgate(spec)...)}, b.nodePeer(spec))
+}
+
+func (b *bench) compareStarts(timeFormat string, own, peer *contender) {
+	all, peers := []*contender{own, peer}, []*contender{peer}
 	measureStarts(all)
 	b.table("Server", "Exec to tool list", "Peak memory by then")
 	for _, c := range all {
-		b.row("%s | %s | %s", c.name, c.beside(peers, times, "%.0f ms"), c.beside(peers, peaks, "%.1f MiB"))
+		b.row("%s | %s | %s", c.name, c.beside(peers, times, timeFormat), c.beside(peers, peaks, "%.1f MiB"))
 	}
-}
-
-// rust compares over HTTP, which is the only transport of that peer. It gets a session, without which its calls
-// cost a hundred times more.
-func (b *bench) rust() {
-	own := &contender{name: "specgate", start: func() *process {
-		p, _ := startHTTP(nil, b.specgate(githubSpec)...)
-		return p
-	}}
-	peer := &contender{name: "`rmcp-openapi-server`", start: func() *process {
-		address := freeAddress()
-		_, port, _ := strings.Cut(address, ":")
-		// It logs to its output, which goes nowhere, as specgate's log does.
-		p := start(nil, "sh", "-c", `exec "$0" "$@" >/dev/null`, *rustPeer, githubSpec,
-			"--base-url", b.api.url, "--port", port, "--tags", "issues", "--stateful")
-		p.arguments = `{"state":"open"}` // it leaves out parameters given by $ref, as owner and repo are
-		return p.awaitAt(address)
-	}}
-	b.compare([]*contender{own, peer}, []*contender{peer})
 }
 
 // earlier shows what a change costs whoever only reads one API.

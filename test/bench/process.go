@@ -28,6 +28,7 @@ type process struct {
 	id    int
 	// url is where it takes messages, or "" if it reads them from its input.
 	url, session string
+	client       *http.Client
 	// arguments, if set, stand in for listArguments.
 	arguments string
 }
@@ -35,7 +36,8 @@ type process struct {
 func start(env []string, command ...string) *process {
 	cmd := exec.Command(command[0], command[1:]...)
 	cmd.Env = append(os.Environ(), env...)
-	p := &process{cmd: cmd, in: must(cmd.StdinPipe()), out: bufio.NewReaderSize(must(cmd.StdoutPipe()), 1<<20)}
+	p := &process{cmd: cmd, client: client}
+	p.in, p.out = must(cmd.StdinPipe()), bufio.NewReaderSize(must(cmd.StdoutPipe()), 1<<20)
 	p.began = time.Now()
 	check(cmd.Start())
 	return p
@@ -69,7 +71,7 @@ func (p *process) post(message string) []byte {
 	if p.session != "" {
 		req.Header.Set("Mcp-Session-Id", p.session)
 	}
-	resp, err := quickClient.Do(req)
+	resp, err := p.client.Do(req)
 	check(err)
 	defer resp.Body.Close()
 	p.session = cmp.Or(p.session, resp.Header.Get("Mcp-Session-Id"))

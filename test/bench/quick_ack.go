@@ -9,7 +9,7 @@ import (
 	"syscall"
 )
 
-// quickClient acknowledges at once. The Rust peer holds the rest of an answer back until then, or for 40 ms.
+// quickClient acknowledges at once.
 var quickClient = &http.Client{Transport: &http.Transport{
 	DialContext: func(ctx context.Context, network, address string) (net.Conn, error) {
 		connection, err := new(net.Dialer).DialContext(ctx, network, address)
@@ -26,6 +26,8 @@ type quickConnection struct {
 }
 
 func (c quickConnection) Read(p []byte) (int, error) {
-	_ = c.raw.Control(func(fd uintptr) { _ = syscall.SetsockoptInt(int(fd), syscall.IPPROTO_TCP, syscall.TCP_QUICKACK, 1) })
+	_ = c.raw.Control(func(fd uintptr) {
+		_ = syscall.SetsockoptInt(int(fd), syscall.IPPROTO_TCP, syscall.TCP_QUICKACK, 1)
+	})
 	return c.Conn.Read(p)
 }
