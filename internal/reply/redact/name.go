@@ -201,6 +201,8 @@ func weighName(folded string, parts []string) weight {
 		return suspect
 	case suspectNames.has(qualifier+last) || suspectNames.has(folded) || last == "auth" || ending == "enc":
 		return suspect
+	case ending == "plaintext": // as a key service answers; in two words it is more often a message without markup
+		return suspect
 	case len(parts) > 2 && secretEndings.has(parts[0]) && purposeWords.has(parts[1]):
 		return likely
 	case !isDescription && slices.ContainsFunc(parts, secretEndings.has):
