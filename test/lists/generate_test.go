@@ -99,7 +99,7 @@ func (g generator) api(name string) *listAPI {
 			byItemCursor, unpaged),
 		quirk: oneOf(g, plain, plain, clamped, filtered, sideLoaded, gap, pageTotal, added, deleted, bareLink,
 			refusesAfter, repeatsLast, errorIn200, partial, capped),
-		size: oneOf(g, 5, 10, 20, 25, 48, 50), isDocumented: g.IntN(2) == 0,
+		size: oneOf(g, 5, 7, 10, 20, 25, 33, 48, 50), isDocumented: g.IntN(2) == 0,
 		limit: g.word("limit per_page pageSize page[size] maxResults"), id: g.word("id id id uuid _id"),
 		total: g.perhaps("total total_count totalResults totalSize total_entries count totalElements"),
 		flag:  oneOf(g, "", g.perhaps("has_more hasNextPage more isLastPage")),
@@ -191,7 +191,7 @@ func (a *listAPI) showsQuirk() bool {
 	case refusesAfter, repeatsLast:
 		return a.isNumbered() && a.rows > 0
 	case errorIn200, partial:
-		return hasThirdPage || a.troubled == 0 && a.style == unpaged
+		return a.rows > a.size || a.troubled == 0 && a.style == unpaged
 	case capped:
 		return hasThirdPage && (a.total+a.pages != "" || a.flag != "" && a.style == unpaged)
 	default:

@@ -57,13 +57,13 @@ func (a *listAPI) isExact(w walked) bool {
 }
 
 // mostRequests allows one request to learn how pages are numbered, and one to learn that they have ended. A row that
-// is filtered, added or deleted may cost one more.
+// is filtered, added or deleted may cost one more, and so may the finding that a total counts only a page of odd size.
 func (a *listAPI) mostRequests() int {
-	pages := max((a.rows+a.size-1)/a.size, 1)
-	switch a.quirk {
-	case filtered:
+	pages, isOddSize := max((a.rows+a.size-1)/a.size, 1), a.size == 7 || a.size == 33
+	switch {
+	case a.quirk == filtered:
 		return pages + 2 + len(a.hidden)
-	case added, deleted:
+	case a.quirk == added, a.quirk == deleted, a.quirk == pageTotal && a.style == byPage && isOddSize:
 		return pages + 3
 	default:
 		return pages + 2

@@ -14,6 +14,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 )
 
 // lead is what one way makes of a page. The zero lead says that the way is not open.
@@ -39,6 +40,8 @@ func (r *reading) whatFollows() Page {
 		case l.next != nil && isPressed:
 			l.next.sureness, l.next.checks, l.next.guessed = Surely, false, false
 			return pageBefore(l.next)
+		case l.next != nil && hasEmptyToken && r.isCostlyToCheck(l.next):
+			return Page{}
 		case l.next != nil && hasEmptyToken:
 			return pageBefore(r.check(l.next).next)
 		case l.next != nil:
@@ -109,7 +112,7 @@ func (r *reading) unlessCounted(next *Step) lead {
 	case !r.reachesTotal():
 		return lead{next: next}
 	case r.after.total == 0 && r.Header.Get("Content-Range") == "":
-		return r.check(next) // the total is no more than this page, and may count only that
+		return r.checkTotal(next)
 	}
 	return lead{ended: true}
 }
@@ -118,9 +121,7 @@ func (r *reading) unlessCounted(next *Step) lead {
 func (r *reading) check(next *Step) lead {
 	n, length := r.list.Count, r.length()
 	isFarFromFull := n < r.echoedSize() || n < leastUsualSize && n < r.askedSize()
-	// To find out how pages are numbered takes a request of its own, which only a likely size of a page is worth.
-	isUnlikelySize := length == short && n%5 != 0 && n%12 != 0
-	if n == 0 || length != full && isFarFromFull || isUnlikelySize && next.mayOverlap {
+	if n == 0 || length != full && isFarFromFull {
 		return lead{ended: true}
 	}
 	next.checks, next.sureness = true, Unlikely
@@ -128,6 +129,28 @@ func (r *reading) check(next *Step) lead {
 		next.sureness = Maybe
 	}
 	return lead{next: next}
+}
+
+// isCostlyToCheck reports whether a check would spend a request on finding out how pages are numbered, which only a
+// likely size of a page is worth.
+func (r *reading) isCostlyToCheck(next *Step) bool {
+	n := r.list.Count
+	return next.mayOverlap && r.length() == short && n%5 != 0 && n%12 != 0
+}
+
+// checkTotal is for a total that is no more than this page, and may count only that. However pages are numbered, the
+// one after the next is another: if that is empty and has the same total, the total is of the whole list.
+func (r *reading) checkTotal(next *Step) lead {
+	if next.way == byPage && r.isCostlyToCheck(next) {
+		next.skips, next.mayOverlap, next.value = true, false, strconv.Itoa(numberOf(next.value)+1)
+	}
+	return r.check(next)
+}
+
+// skipped returns the step to the page that this one has skipped.
+func (s Step) skipped(mayOverlap bool) *Step {
+	s.skips, s.mayOverlap, s.value = false, mayOverlap, strconv.Itoa(numberOf(s.value)-1)
+	return &s
 }
 
 // reachesTotal reports whether the distinct rows are all that the API counts.

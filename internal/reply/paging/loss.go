@@ -3,6 +3,7 @@ package paging
 import (
 	"cmp"
 	"net/http"
+	"slices"
 )
 
 var (
@@ -27,15 +28,25 @@ func (r *reading) flagNamed(parts []string) string {
 func (r *reading) truncationFlag() string { return r.flagNamed(truncationParts) }
 
 // truncation follows a flag such as "truncated" through a walk. It is harmless only as a promise of another page: true
-// on each page that rows follow, and on no other.
-type truncation struct{ last, ever, isNoPromise bool }
+// on each page that rows follow, and on no other. On the first of two pages, a promise and a loss look alike.
+type truncation struct {
+	last, ever, isNoPromise bool
+	// mayBeLoss says that the last page was a first one with the flag, and that nothing shows it to be whole.
+	mayBeLoss bool
+}
 
 func (r *reading) noteTruncation(h *history) {
 	t, isFlagged := h.truncation, r.truncationFlag() != ""
 	hasPointer := r.at.way == byToken || r.at.way == byLink // which may lead to an empty last page
 	isFalsePromise := t.last && r.isEmpty() && !hasPointer
 	wentOnWithout := h.pages > 0 && !t.last && (isFlagged || !r.isEmpty())
+	if t.mayBeLoss && !isFlagged {
+		r.doubt("The first page said that it was truncated, which may mean that items were left out of it.")
+	}
+	isPlainPromise := func(f field) bool { return f.name == "istruncated" }
 	h.truncation = truncation{
+		mayBeLoss: isFlagged && h.pages == 0 && h.total == 0 && r.length() != full &&
+			!slices.ContainsFunc(r.envelope, isPlainPromise),
 		last: isFlagged, ever: t.ever || isFlagged,
 		isNoPromise: t.isNoPromise || isFalsePromise || wentOnWithout || isFlagged && r.isEmpty(),
 	}

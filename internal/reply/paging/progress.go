@@ -25,6 +25,8 @@ func (s *Style) Refused(at Step, status int) Page {
 	mayBeEnd := !at.IsFirst() && at.sureness != Surely && at.lastLength != full
 	switch {
 	case !isMissing && !isInvalid:
+	case at.skips:
+		return Page{More: at.sureness, Next: at.skipped(false), Discard: true}
 	case at.checks, mayBeEnd && isMissing, mayBeEnd && at.guessed && at.lastLength == short:
 		return Page{Discard: true}
 	case mayBeEnd && at.guessed:
@@ -57,6 +59,8 @@ func (r *reading) askAgain() *Step {
 	at, position := r.at, numberOf(r.at.value)
 	deleted := at.total - r.total.items
 	switch {
+	case at.skips && r.isEmpty() && r.total.items != at.seen, at.skips && !r.isEmpty() && !r.isRepeat():
+		return at.skipped(!r.isEmpty())
 	case at.mayOverlap && at.way == byPage && r.list.Count > 0 && r.digest() == at.lastPage,
 		at.mayOverlap && at.way == byOffset && r.list.Count > 0 && r.digestOfItem(r.rows.first) == at.lastItem:
 		at.mayOverlap, at.value = false, strconv.Itoa(position+1)

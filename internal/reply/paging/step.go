@@ -44,6 +44,8 @@ type request struct {
 	guessed bool
 	// mayOverlap says that the API may count from 1 where this step counts from 0.
 	mayOverlap bool
+	// skips says that a page lies between the last and this one, which is only asked for its total.
+	skips bool
 	// stepsBack says that the offset was lowered for rows that were deleted.
 	stepsBack bool
 }
@@ -112,6 +114,7 @@ func (s *Step) parts() (numbers []*int, flags []*bool, texts []*string) {
 	flags = []*bool{
 		&s.valueIsJSON, &s.checks, &s.guessed, &s.mayOverlap, &s.stepsBack, &s.linksAlone, &s.seenAll, &s.fromStart,
 		&s.changed, &s.filtered, &s.truncation.last, &s.truncation.ever, &s.truncation.isNoPromise,
+		&s.truncation.mayBeLoss, &s.skips,
 	}
 	return numbers, flags, []*string{&s.parameter, &s.value, &s.field, &s.items, &s.heldParameter, &s.heldToken}
 }
