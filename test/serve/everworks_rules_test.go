@@ -21,8 +21,9 @@ func TestEverWorksAsksBeforeARepositoryIsDeleted(t *testing.T) {
 	kit.Equal(t, err, nil)
 	kit.Contains(t, s.Tool("delete_work").Description, "delete_data_repository must be false", "confirmation")
 	for _, flag := range []string{"force_delete", "delete_data_repository", "delete_markdown_repository", "delete_website_repository"} {
-		for _, yes := range []string{`true`, `"true"`} {
-			kit.Equal(t, s.Call("delete_work", `{"id":"w1","`+flag+`":`+yes+`}`).IsError, true)
+		// The ids differ, since the repeat of a call waits for its person.
+		for id, yes := range map[string]string{"w1": `true`, "w2": `"true"`} {
+			kit.Equal(t, s.Call("delete_work", `{"id":"`+id+`","`+flag+`":`+yes+`}`).IsError, true)
 		}
 	}
 	kit.Equal(t, len(s.Requests()), 0)
