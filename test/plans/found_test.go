@@ -3,6 +3,7 @@ package plans
 import (
 	"fmt"
 	"net/http"
+	"strings"
 	"testing"
 	"time"
 
@@ -38,7 +39,7 @@ func TestUndoDeletesNoRecordThatWasThereBefore(t *testing.T) {
 }
 
 func TestOnlyAPersonDeletesARecordThatMayHaveBeenThereBefore(t *testing.T) {
-	for _, created := range []string{"null", ago(time.Millisecond), ago(-time.Hour)} {
+	for _, created := range []string{ago(time.Millisecond), ago(-time.Hour)} {
 		d, api, planned := afterCreating(t, cardOf(created))
 		undo := d.OK("undo_plan", planned)
 		kit.Contains(t, undo.Text, "did not say that this record was new", "asks for approval")
@@ -47,6 +48,26 @@ func TestOnlyAPersonDeletesARecordThatMayHaveBeenThereBefore(t *testing.T) {
 		kit.Lacks(t, api.sent(), "DELETE")
 		page.Press("Approve")
 		kit.Equal(t, tally(t, d.OK("apply_plan", named(t, undo))), "1 0 0 0")
+	}
+}
+
+func TestWithNoCreationTimeTheSpecsWordCounts(t *testing.T) {
+	const id = `"operationId":"create_card"`
+	for said, isAsked := range map[string]bool{
+		`"summary":"Create a card"`: false, `"summary":"Create or fetch a card"`: true,
+		`"description":"One that exists is returned."`: true,
+	} {
+		api := &canned{answers: map[string]cannedAnswer{"DELETE /boxes/x/cards/7": {204, ""}}}
+		api.answer("POST /boxes/x/cards", 200, cardOf("null"))
+		api.answer("GET /boxes/x/cards/7", 200, cardOf("null"))
+		spec := strings.Replace(oddSpec, id, id+","+said, 1)
+		d := desk{Server: kit.Start(t, kit.Setup{Spec: spec, API: api.ServeHTTP, Env: kit.Env{"SCRIPTS": "write"}})}
+		planned := named(t, d.plan(createCard))
+		d.OK("apply_plan", planned)
+		undo := d.OK("undo_plan", planned)
+		kit.Contains(t, undo.Text, "did not say that this record was new")
+		d.Call("apply_plan", named(t, undo))
+		kit.Equal(t, strings.Contains(api.sent(), "DELETE"), !isAsked)
 	}
 }
 

@@ -1,14 +1,18 @@
 package plan
 
 // A POST may answer with a record that was there before. So an undo deletes a record only on evidence that the write
-// created it, which is a 201 or a creation time within the request; or else once a person who was told has agreed.
+// created it: a 201, a creation time within the request or, where the record has no time, the spec's plain word. With
+// none of these, a person who was told must agree.
 
 import (
 	"cmp"
 	"net/http"
+	"slices"
+	"strings"
 	"time"
 
 	"specgate/internal/base/jsontree"
+	"specgate/internal/base/text"
 	"specgate/internal/core/change"
 )
 
@@ -19,6 +23,8 @@ const (
 	bornThen    birth = ""
 	bornEarlier birth = "earlier"
 	bornUnsure  birth = "unsure"
+	// bornBySpec has only the spec to show for it.
+	bornBySpec birth = "spec"
 )
 
 // clockSkew is how far an API's clock may lag before its new records are taken for old ones.
@@ -42,8 +48,24 @@ func (t *turn) birthOf(status int, reply, read *jsontree.Value) birth {
 		return bornEarlier
 	case isWithinRequest:
 		return bornThen
+	case at.IsZero() && t.onlyCreates():
+		return bornBySpec
 	}
 	return bornUnsure
+}
+
+func (b birth) isInDoubt() bool { return b == bornUnsure || b == bornBySpec }
+
+// onlyCreates reports whether the spec calls the operation a creation, and hints at nothing else.
+func (t *turn) onlyCreates() bool {
+	op := t.op.Operation
+	title := text.Words(op.ID + " " + op.Summary())
+	hintsAtFinding := func(word string) bool {
+		return strings.HasPrefix(word, "exist") || strings.HasPrefix(word, "duplicat") || strings.HasPrefix(word, "reus") ||
+			word == "already" || word == "idempotent" || word == "otherwise"
+	}
+	return (slices.Contains(title, "create") || slices.Contains(title, "creates")) && !slices.Contains(title, "or") &&
+		!slices.ContainsFunc(append(title, text.Words(op.Description())...), hintsAtFinding)
 }
 
 // compareBirths settles what it can: a tool that answered 201 to one write had found the record when it answered 200.
@@ -55,7 +77,7 @@ func (d *Detail) compareBirths() {
 		}
 	}
 	for i, r := range d.Results {
-		if r.Birth == bornUnsure && r.Status == http.StatusOK && saysCreated[d.Writes[i].Tool] {
+		if r.Birth.isInDoubt() && r.Status == http.StatusOK && saysCreated[d.Writes[i].Tool] {
 			d.Results[i].Birth = bornEarlier
 		}
 	}

@@ -169,7 +169,7 @@ func (b *Builder) draftPlan(ctx context.Context) (*held, []Write) {
 	uses := map[string]int{}
 	for i, d := range b.drafts {
 		h.Need.Add(d.Need)
-		if d.MayBeOlder {
+		if d.Deletes == bornUnsure {
 			h.Need.Ask("It deletes a record that may have been there before the plan that it takes back.")
 		}
 		h.Sites[d.op.API.Name] = d.op.Catalog.Site()

@@ -49,7 +49,7 @@ func (t target) describe(ctx context.Context, w *Write, found reading) reading {
 	if found.isAbsent && w.Kind != Create {
 		w.Warnings = append(w.Warnings, "Its record was not found, so it may fail.")
 	}
-	if w.MayBeOlder {
+	if w.Deletes.isInDoubt() {
 		w.Warnings = append(w.Warnings, mayBeOlder)
 	}
 	t.foreseeUndo(ctx, w, left)

@@ -54,7 +54,7 @@ func (u *undoer) holdAgain(ctx context.Context, earlier *Detail, w Write, renumb
 		before = cmp.Or(earlier.Results[w.Prior-1].own(), before)
 	}
 	d := u.drafts[n-1]
-	d.OnlyChanges, d.Remakes, d.MayBeOlder = true, w.Remakes, w.MayBeOlder
+	d.OnlyChanges, d.Remakes, d.Deletes = true, w.Remakes, w.Deletes
 	d.found = reading{reply: before.value(), isAbsent: w.IsAbsent}
 	return n, nil
 }

@@ -95,7 +95,7 @@ func (u *undoer) takeBack(ctx context.Context, n int) {
 		}
 		switch {
 		case isNew && w.Kind == Delete:
-			if firstResult.Birth == bornUnsure {
+			if firstResult.Birth.isInDoubt() {
 				u.lose(n, "Its record is not created again, though the API did not say that the plan had made it.")
 			}
 			return
@@ -133,7 +133,7 @@ func (u *undoer) hold(ctx context.Context, w Write, r Result) string {
 	}
 	d := u.drafts[n-1]
 	d.OnlyChanges, d.found = true, reading{reply: r.After.value(), isAbsent: w.Kind == Delete && d.reader != nil}
-	d.MayBeOlder = r.Birth == bornUnsure
+	d.Deletes = r.Birth
 	if w.Kind == Delete && back.op.Operation.Method == http.MethodPost && d.child(http.MethodGet) != nil {
 		key := t.Arguments().Get(t.keyArgument()).Text()
 		u.remade[key] = append(u.remade[key], remade{t, n})

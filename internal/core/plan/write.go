@@ -72,8 +72,8 @@ type Write struct {
 	OnlyChanges bool `json:"onlyChanges,omitempty"`
 	// Remakes is set where it creates a deleted record again.
 	Remakes *deleted `json:"remakes,omitempty"`
-	// MayBeOlder says that it deletes a record which the plan that it takes back may only have found.
-	MayBeOlder bool `json:"mayBeOlder,omitempty"`
+	// Deletes says, of the record that an undo deletes, whether the plan that it takes back had created it.
+	Deletes birth `json:"deletes,omitempty"`
 }
 
 // Change is one field before and after.
