@@ -103,12 +103,13 @@ func isPruned(path string) bool {
 	return spec.IsPruned(content)
 }
 
-// replaceFile removes a file that has no content, since an earlier bundle's would be taken for this one's.
+// replaceFile sets aside a file that has no content now, since it would be taken for this bundle's. It is not removed,
+// since a person may have written it.
 func replaceFile(name string, content []byte) error {
 	if len(content) > 0 {
 		return os.WriteFile(name, content, 0o644) //nolint:gosec // it holds no secret
 	}
-	if err := os.Remove(name); !errors.Is(err, fs.ErrNotExist) {
+	if err := os.Rename(name, name+".old"); !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
 	return nil
