@@ -15,13 +15,16 @@ var shop = kit.Spec(`{
 	"/users/me":{"get":{"operationId":"me"}},
 	"/users/{id}":{"get":{"operationId":"getUser","responses":{"200":{"content":{"application/json":{"schema":{
 		"properties":{"motto":{"type":"string","format":"password"}}}}}}}}},
+	"/me":{"get":{"operationId":"self"}},
+	"/files/1/download":{"get":{"operationId":"download"}},
+	"/files/{id}/content":{"get":{"operationId":"content"}},
 	"/report":{"get":{"operationId":"report","responses":{"200":{"content":{"text/csv":{}}}}}},
 	"/blobs/{id}":{"get":{"operationId":"getBlob"}},
 	"/projects/{id}/variables":{"get":{"operationId":"variables"}},
 	"/login":{"get":{"operationId":"login"}},
 	"/admin/keys":{"get":{"operationId":"keys"},"post":{"operationId":"addKey"}}}`)
 
-const fewTools = "go,send,order,me,report"
+const fewTools = "go,send,order,me,self,report,download"
 
 func redirectingOnce(code int, to string) http.HandlerFunc {
 	return inTurn(status(code, "Location", to), kit.JSON(`{"motto":"old oak","nick":"lamp"}`))
@@ -42,6 +45,8 @@ func TestARedirectLeadsOnlyWhereTheCallerMayGo(t *testing.T) {
 		{fewTools, "go", 302, "/v1/admin/keys", "only the operator can allow in SPECGATE_WHITELIST"},
 		{fewTools, "go", 302, "/v1/orders/1", "GET /orders/{id}"},
 		{fewTools, "report", 302, "/v1/admin/keys", "GET /admin/keys"},
+		{fewTools, "download", 302, "/v1/admin/keys", "GET /admin/keys"},
+		{fewTools, "self", 302, "/v1/admin/keys", "GET /admin/keys"},
 		{fewTools, "send", 307, "/v1/admin/keys", "POST /admin/keys"},
 		{fewTools, "order", 308, "/v1/orders/1", "POST /orders/{id}"},
 		{fewTools, "order", 302, "/v1/login", "The outcome is unknown"},
@@ -54,7 +59,10 @@ func TestARedirectLeadsOnlyWhereTheCallerMayGo(t *testing.T) {
 		{fewTools, "go", 302, "/admin/keys", ""},
 		{fewTools, "order", 303, "/v1/orders/1", ""},
 		{fewTools, "me", 302, "/v1/users/7", ""},
+		{fewTools, "self", 302, "/v1/users/7", ""},
 		{fewTools, "report", 302, "/v1/blobs/9f", ""},
+		{fewTools, "download", 302, "/v1/blobs/9f", ""},
+		{fewTools, "download", 302, "/v1/files/1/content", ""},
 	} {
 		env := kit.Env{"WHITELIST": c.whitelist, "BASE_URL": "$API/v1", "CONFIRM": "refund"}
 		for _, document := range []string{shop, pruned(t, kit.Setup{Spec: shop, Env: env})} {

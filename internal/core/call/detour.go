@@ -80,7 +80,7 @@ func (s *Session) objection(d detour, target *spec.Operation) string {
 }
 
 // leadsToAnswer knows the reads that give what the call itself is for: its file, the record that it wrote, or the
-// record that its path is another name for, such as /users/me.
+// record that its path is another name for, such as /users/me or /me.
 func (d detour) leadsToAnswer(target *spec.Operation) bool {
 	if !isRead(d.next) {
 		return false
@@ -91,11 +91,24 @@ func (d detour) leadsToAnswer(target *spec.Operation) bool {
 		collection := "/" + path.Base(path.Dir(to)) + "/"
 		return from == to || isRecord && strings.Contains(from+"/", collection)
 	}
-	mayGiveFile := isRecord
+	own := d.from.Operation
+	mayGiveFile := isRecord || endsIn(target.Path, fileWords)
 	if !target.Omitted && target.Replies().Accept != "" {
 		mayGiveFile = givesFile(target.Replies())
 	}
-	return isRecord && path.Dir(from) == path.Dir(to) || givesFile(d.from.Operation.Replies()) && mayGiveFile
+	isOtherName := path.Dir(from) == path.Dir(to) || endsIn(own.Operation.Path, selfWords)
+	isForFile := givesFile(own.Replies()) || endsIn(own.Operation.Path, fileWords)
+	return isRecord && isOtherName || isForFile && mayGiveFile
+}
+
+// These end a path that is for a file, or for the person's own record, whatever the spec says of its reply.
+var (
+	fileWords = []string{"download", "content", "raw", "file", "export", "archive"}
+	selfWords = []string{"me", "self", "myself", "whoami"}
+)
+
+func endsIn(route string, words []string) bool {
+	return slices.Contains(words, text.Fold(path.Base(route)))
 }
 
 func givesFile(replies spec.Replies) bool {
