@@ -32,12 +32,13 @@ func TestANewAddressBesideAnOmittedSecretNeedsThePerson(t *testing.T) {
 		{plain, "*", held, "edit", newHost, "asks"},
 		{plain, "*", held, "edit", `{"hook":{"url":"https://b.test/in"}}`, "asks"},
 		{plain, "*", `{"data":` + held + `}`, "edit", newHost, "asks"},
+		{plain, "*", without, "edit", newHost, "asks"},
 		{plain, "edit", held, "edit", newHost, "asks"},
 		{connections(`{}`, `{"type":"string","writeOnly":true}`), "*", without, "edit", newHost, "asks"},
 		{connections(`{"properties":{"host":{}}}`, `{"type":"string"}`), "*", without, "edit", newHost, "asks"},
 
 		{plain, "*", held, "edit", `{"host":"a.test","name":"b"}`, "GET PATCH"},
-		{plain, "*", without, "edit", newHost, "GET PATCH"},
+		{plain, "*", `{"host":"a.test","password":""}`, "edit", newHost, "GET PATCH"},
 		{plain, "*", `{"host":"a.test","password":null}`, "edit", newHost, "GET PATCH"},
 
 		{plain, "*", held, "edit", `{"name":"b.test"}`, "PATCH"},

@@ -75,8 +75,7 @@ func (s *Session) askIfMoved(ctx context.Context, p *Prepared, pairings []redact
 				strings.Join(append(slices.Clone(pairing.At), pairing.Addresses[0]), ".")))
 			continue
 		}
-		isUnseen := func(secret string) bool { return s.isNeverShown(p, pairing.At, secret) }
-		if place := stored.redactor.Moved(ctx, s.writeOver(p, stored), pairing, isUnseen); place != "" {
+		if place := stored.redactor.Moved(ctx, s.writeOver(p, stored), pairing); place != "" {
 			p.askForNewAddress(place)
 		}
 	}
@@ -84,16 +83,4 @@ func (s *Session) askIfMoved(ctx context.Context, p *Prepared, pairings []redact
 
 func (p *Prepared) askForNewAddress(place string) {
 	p.Need.Ask(fmt.Sprintf("It changes %s, so a secret of this record would go to a new address.", place))
-}
-
-// isNeverShown reports whether the spec says that a read may leave a secret out: it is marked, or the reply's schema
-// lacks it. Otherwise a record without the field has no such secret.
-func (s *Session) isNeverShown(p *Prepared, at []string, secret string) bool {
-	reader := schema.NewReader(p.Operation.Catalog.Doc.Resolve)
-	source, marks := s.Reader(p.Operation).Operation.Returns(), p.marks
-	isDescribed := reader.Whole(source).Fields != nil
-	for _, step := range append(slices.Clone(at), secret) {
-		source, marks = sourceOf(reader.Whole(source).Fields, step), marks.Field([]byte(step))
-	}
-	return marks.Secret() || isDescribed && source == nil
 }

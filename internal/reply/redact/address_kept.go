@@ -40,9 +40,9 @@ func (r *Redactor) SecretsAmong(ctx context.Context, names []string, marks *spec
 	})
 }
 
-// Moved returns the dotted path of an address that differs from the stored one, beside a secret that the record has
-// or, by isUnseen, may have; or "".
-func (r *Redactor) Moved(ctx context.Context, w Write, pairing Pairing, isUnseen func(secret string) bool) string {
+// Moved returns the dotted path of an address that differs from the stored one, beside a secret that the record may
+// have; or "". Many an API leaves a secret out of its reads, so only a null or empty one is known to be unset.
+func (r *Redactor) Moved(ctx context.Context, w Write, pairing Pairing) string {
 	v := r.newVault(ctx, w.Stored)
 	sent := w.Body
 	stored, _ := align(sent, v.tagged, w.Route)
@@ -52,7 +52,7 @@ func (r *Redactor) Moved(ctx context.Context, w Write, pairing Pairing, isUnseen
 	stored = v.shown(stored)
 	mayBeSet := func(secret string) bool {
 		value := stored.Get(secret)
-		return value == nil && isUnseen(secret) || value.IsContainer() || value.Text() != ""
+		return value == nil || value.IsContainer() || value.Text() != ""
 	}
 	for _, name := range pairing.Addresses {
 		if sent.Get(name).Text() != stored.Get(name).Text() && slices.ContainsFunc(pairing.Secrets, mayBeSet) {
