@@ -100,7 +100,7 @@ func (b *bench) write(name string, content []byte) string {
 // larger pieces, which for a while adds 2 MiB to what looks like its memory.
 func (b *bench) install(program, name string) string {
 	path := b.write(name, must(os.ReadFile(program)))
-	check(os.Chmod(path, 0o700)) //nolint:gosec // it is to be run
+	check(os.Chmod(path, 0o700))
 	return path
 }
 

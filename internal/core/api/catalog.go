@@ -36,6 +36,8 @@ type Catalog struct {
 	witnesses   []*spec.Operation
 	// unknown are the entries of CONFIRM that no operation fits.
 	unknown []string
+	// nameable is what those may have meant.
+	nameable []whitelist.Pick
 	// flow has the endpoints at which people connect their accounts.
 	flow spec.CodeFlow
 }
@@ -52,7 +54,8 @@ func newCatalog(ctx context.Context, a *API, doc *spec.Document) (*Catalog, erro
 	}
 	c := &Catalog{
 		API: a, Doc: doc, Picks: selection.Picks, Origin: a.BaseURL, Drift: selection.Dead, witnesses: selection.Witnesses,
-		Router: sync.OnceValue(func() *request.Router { return request.NewRouter(doc) }), unknown: selection.Unknown,
+		Router:  sync.OnceValue(func() *request.Router { return request.NewRouter(doc) }),
+		unknown: selection.Unknown, nameable: selection.Nameable,
 		wholeRouter: sync.OnceValue(func() *request.Router { return request.NewRouter(doc, doc.PrunedAway()...) }),
 	}
 	if err := c.readOtherFiles(ctx); err != nil {

@@ -25,15 +25,23 @@ func (r *Registry) checkConfirmed(own *Catalog, catalogs []*Catalog) error {
 			case c == nil:
 				isDead = isDead && namesAPI && !isNamed(a)
 			default:
-				isDead, picks = isDead && slices.Contains(c.unknown, pattern), append(picks, c.Picks...)
+				isDead, picks = isDead && slices.Contains(c.unknown, pattern), append(picks, c.nameable...)
 			}
 		}
 		if isDead {
-			return config.Errorf("%q in %s%s matches no operation; the nearest is %q",
-				pattern, config.Prefix, config.Confirm, whitelist.NearestName(pattern, picks))
+			return own.refuseConfirmed(pattern, picks)
 		}
 	}
 	return nil
+}
+
+func (c *Catalog) refuseConfirmed(pattern string, picks []whitelist.Pick) error {
+	advice := ""
+	if c.Doc.IsPruned() {
+		advice = ". If the operation was pruned away, prune again with this setting"
+	}
+	return config.Errorf("%q in %s%s matches no operation; the nearest is %q%s",
+		pattern, config.Prefix, config.Confirm, whitelist.NearestName(pattern, picks), advice)
 }
 
 // checkAllConfirmed returns the first such fault among the specs that are not fetched.

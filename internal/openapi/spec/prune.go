@@ -22,6 +22,9 @@ const (
 // IsPruned reports whether a file's content is a pruned spec.
 func IsPruned(content []byte) bool { return bytes.Contains(content, []byte(`"`+prunedKey+`":`)) }
 
+// IsPruned reports whether specgate wrote the document.
+func (d *Document) IsPruned() bool { return d.main.root.child(prunedKey) != nil }
+
 // Kept is an operation that a pruned spec offers.
 type Kept struct {
 	*Operation

@@ -27,6 +27,13 @@ func (s *Selection) findUnknown(r Rules, operations []candidate) {
 			s.Witnesses = append(s.Witnesses, operations[i].Operation)
 		}
 	}
+	if s.Unknown == nil {
+		return
+	}
+	s.Nameable = slices.Clone(s.Picks)
+	for _, op := range operations {
+		s.Nameable = append(s.Nameable, pickAlone(op, entries, r.Prefix))
+	}
 }
 
 // pickAlone names an operation as if it were the only one exposed.
@@ -43,7 +50,7 @@ func pickAlone(op candidate, entries []*Entry, prefix string) Pick {
 func NearestName(name string, picks []Pick) string {
 	var names []string
 	for _, pick := range picks {
-		if pick.MatchesAnyName([]string{name}) {
+		if pick.MatchesAnyName([]string{name}) || text.Fold(pick.Operation.ID) == text.Fold(name) {
 			return pick.Name
 		}
 		names = append(names, pick.Name)

@@ -31,6 +31,8 @@ type Selection struct {
 	Dead []string
 	// Unknown are the entries of Confirm that no operation fits.
 	Unknown []string
+	// Nameable are all the operations, by the names that they would have. It is nil unless some entry is Unknown.
+	Nameable []Pick
 	// Witnesses hold a match of each entry, so that a pruned spec can keep one.
 	Witnesses []*spec.Operation
 }
