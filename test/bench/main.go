@@ -15,6 +15,7 @@ import (
 )
 
 const (
+	binary     = "bin/specgate"
 	function   = "bin/bootstrap"
 	githubSpec = ".cache/specs/github/api.github.com.json"
 	graphSpec  = ".cache/specs/directory/microsoft.com/graph.json"
@@ -34,9 +35,6 @@ var (
 	slow     = flag.Bool("fastmcp", true, "run fastmcp too, which takes most of the time of peers")
 )
 
-// binary is a copy of what was built.
-var binary string
-
 type bench struct {
 	api     *api
 	scratch string
@@ -53,7 +51,8 @@ func main() {
 	b := &bench{api: startAPI(), scratch: must(os.MkdirTemp("", "bench"))}
 	defer os.RemoveAll(b.scratch)
 	check(os.Setenv("XDG_CONFIG_HOME", b.scratch)) // so that the default store is not the user's own
-	binary = b.install("bin/specgate", "specgate")
+	uncache(binary)
+	uncache(function)
 	for _, p := range b.chosenParts() {
 		b.report.Reset()
 		p.run()
@@ -93,14 +92,6 @@ func (b *bench) chosenParts() []part {
 func (b *bench) write(name string, content []byte) string {
 	path := filepath.Join(b.scratch, name)
 	check(os.WriteFile(path, content, 0o600))
-	return path
-}
-
-// install copies a program, as unpacking a package does. The kernel maps a file that the linker has just written in
-// larger pieces, which for a while adds 2 MiB to what looks like its memory.
-func (b *bench) install(program, name string) string {
-	path := b.write(name, must(os.ReadFile(program)))
-	check(os.Chmod(path, 0o700))
 	return path
 }
 

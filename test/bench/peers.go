@@ -184,7 +184,7 @@ func (b *bench) earlier() {
 		return
 	}
 	command := b.specgate(githubSpec)
-	released := append([]string{b.install(*baseline, "released")}, command[1:]...)
-	peer := &contender{name: "The last release", start: overStdio(released...)}
+	uncache(*baseline)
+	peer := &contender{name: "The last release", start: overStdio(append([]string{*baseline}, command[1:]...)...)}
 	b.compare([]*contender{{name: "specgate", start: overStdio(command...)}, peer}, []*contender{peer})
 }

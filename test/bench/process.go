@@ -17,6 +17,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"golang.org/x/sys/unix"
 )
 
 // process is a server under measurement.
@@ -41,6 +43,15 @@ func start(env []string, command ...string) *process {
 	p.began = time.Now()
 	check(cmd.Start())
 	return p
+}
+
+// uncache has a program read from the disk at its first start, as the peers' were. The kernel keeps a file that was
+// just written in larger pieces, and maps each whole, which adds up to 8 MiB to what looks like the program's memory.
+func uncache(program string) {
+	file := must(os.Open(program))
+	defer file.Close()
+	check(file.Sync())
+	check(unix.Fadvise(int(file.Fd()), 0, 0, unix.FADV_DONTNEED))
 }
 
 func (p *process) stop() {
