@@ -7,6 +7,7 @@ import (
 	"os"
 	"runtime/debug"
 
+	"specgate/internal/base/cores"
 	"specgate/internal/base/memory"
 	"specgate/internal/config"
 	"specgate/internal/gateway"
@@ -32,7 +33,7 @@ func runServer(ctx context.Context, in *invocation) error {
 		debug.SetGCPercent(gcPercent)
 	}
 	memory.FitHost()
-	slackenTimers()
+	cores.SlackenTimers()
 	settings, err := config.Load(in.environ, in.flags)
 	if err != nil {
 		return err
@@ -40,7 +41,8 @@ func runServer(ctx context.Context, in *invocation) error {
 	if err := settings.CheckServing(); err != nil {
 		return err
 	}
-	g, err := gateway.New(ctx, settings, gateway.Options{Log: settings.Logger(in.stderr), Stdin: in.stdin})
+	options := gateway.Options{Log: settings.Logger(in.stderr), Stdin: in.stdin, Cores: cores.NewGovernor()}
+	g, err := gateway.New(ctx, settings, options)
 	if err != nil {
 		return err
 	}

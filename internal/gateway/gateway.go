@@ -12,6 +12,7 @@ import (
 	"io"
 	"log/slog"
 
+	"specgate/internal/base/cores"
 	"specgate/internal/base/secret"
 	"specgate/internal/base/store"
 	"specgate/internal/config"
@@ -42,6 +43,8 @@ type Options struct {
 	Subcommand bool
 	// Serverless is for a host that runs only during requests, and limits a reply's size.
 	Serverless bool
+	// Cores is told of the requests that Serve takes. It may be nil.
+	Cores *cores.Governor
 }
 
 // Gateway is a whole server. It is safe for concurrent use.
@@ -97,7 +100,7 @@ func New(ctx context.Context, settings *config.Settings, options Options) (*Gate
 	tools := surface.New(settings, surface.Parts{Registry: registry, Runner: runner, Plans: plans, Page: people})
 	server := serve.New(settings, serve.Parts{
 		Registry: registry, Surface: tools, Page: people, Metrics: runner.Metrics, Log: log,
-		Version: Version, Serverless: options.Serverless,
+		Version: Version, Serverless: options.Serverless, Cores: options.Cores,
 	})
 	people.Door = server.Door()
 	return &Gateway{

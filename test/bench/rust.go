@@ -14,17 +14,17 @@ func (b *bench) rust() {
 	b.compareStarts("%.1f ms", own, peer)
 
 	b.table("CPU per call", own.name, peer.name)
-	measure := func(condition string, client *http.Client, callsEach int) {
+	measure := func(condition string, client *http.Client) {
 		own, peer := b.besideRust(client)
-		measureRounds([]*contender{own, peer}, callsEach)
+		measureRounds([]*contender{own, peer}, *calls/2)
 		peers := []*contender{peer}
 		b.row("%s | %s | %s", condition, own.beside(peers, cpu, "%.2f ms"), peer.beside(peers, cpu, "%.2f ms"))
 	}
-	measure("With an ordinary client", client, *calls/8)
-	measure("With one that acknowledges at once", quickClient, *calls/2)
+	measure("With an ordinary client", client)
+	measure("With one that acknowledges at once", quickClient)
 	defer b.api.setItems(30)
 	b.api.reply.Store(unlikeIssues(30))
-	measure("The same, where no long text comes twice", quickClient, *calls/2)
+	measure("The same, where no long text comes twice", quickClient)
 }
 
 // besideRust gives the peer a session, without which its calls cost a hundred times more.

@@ -37,7 +37,7 @@ func (s *Server) ServeMetrics(ctx context.Context, listener net.Listener) {
 
 // Serve serves HTTP on listener until ctx ends, then lets the calls in flight finish.
 func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
-	server := s.httpServer(s)
+	server := s.httpServer(s.parts.Cores.Watch(s))
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	go func() { stop(server.Serve(listener)) }()

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"sync"
 
+	"specgate/internal/base/cores"
 	"specgate/internal/base/memory"
 	"specgate/internal/base/metrics"
 	"specgate/internal/config"
@@ -27,6 +28,8 @@ type Parts struct {
 	Version string
 	// Serverless is for a host that runs only during requests, and limits a reply's size.
 	Serverless bool
+	// Cores may be nil.
+	Cores *cores.Governor
 }
 
 // Server serves MCP. It is safe for concurrent use.

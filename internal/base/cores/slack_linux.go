@@ -1,13 +1,13 @@
-package main
+package cores
 
 import (
 	"syscall"
 	"time"
 )
 
-// slackenTimers lets the kernel end a thread's sleep a little late. While a call runs, Go's monitor thread naps for
+// SlackenTimers lets the kernel end a thread's sleep a little late. While a call runs, Go's monitor thread naps for
 // 20 µs at a time and an idle thread for 3, and waking them so often takes over a tenth of the call's processor time.
-func slackenTimers() {
+func SlackenTimers() {
 	const slack = 500 * time.Microsecond
 	// A start would be slower for it, since its two cores wait on each other.
 	const afterStart = 150 * time.Millisecond

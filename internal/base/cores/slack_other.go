@@ -1,0 +1,6 @@
+//go:build !linux
+
+package cores
+
+// SlackenTimers has an effect only on Linux.
+func SlackenTimers() {}
