@@ -9,7 +9,6 @@ import (
 	"mime/multipart"
 	"net/http"
 	"net/http/httptest"
-	"os"
 	"regexp"
 	"testing"
 
@@ -23,12 +22,7 @@ func TestAWSFormThatIsSentAgainReplacesNoChosenFile(t *testing.T) {
 	server.Create(t, stack)
 	front := httptest.NewServer(server.Role(t, stack, ""))
 	t.Cleanup(front.Close)
-	for variable, value := range map[string]string{
-		"ENDPOINT_URL": front.URL, "REGION": "us-east-1", "ACCESS_KEY_ID": "test", "SECRET_ACCESS_KEY": "test",
-		"EC2_METADATA_DISABLED": "true", "CONFIG_FILE": os.DevNull, "SHARED_CREDENTIALS_FILE": os.DevNull,
-	} {
-		t.Setenv("AWS_"+variable, value)
-	}
+	kit.UseAWSAt(t, front.URL)
 	s := kit.Start(t, kit.Setup{
 		Spec: archiveSpec, API: archive, Env: kit.Env{"STORE": "dynamodb:uploads,s3:uploads"},
 		Options: gateway.Options{Serverless: true},

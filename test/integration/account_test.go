@@ -5,7 +5,6 @@ package integration
 import (
 	"fmt"
 	"net/http/httptest"
-	"os"
 	"testing"
 
 	"specgate/test/kit"
@@ -18,12 +17,7 @@ func TestAccountReads(t *testing.T) {
 	role := server.Role(t, stack, "")
 	front := httptest.NewServer(role)
 	t.Cleanup(front.Close)
-	for variable, value := range map[string]string{
-		"ENDPOINT_URL": front.URL, "REGION": "us-east-1", "ACCESS_KEY_ID": "test", "SECRET_ACCESS_KEY": "test",
-		"EC2_METADATA_DISABLED": "true", "CONFIG_FILE": os.DevNull, "SHARED_CREDENTIALS_FILE": os.DevNull,
-	} {
-		t.Setenv("AWS_"+variable, value)
-	}
+	kit.UseAWSAt(t, front.URL)
 	s := kit.Start(t, kit.Setup{Spec: kit.Spec(`{"/me":{"get":{"operationId":"me"}}}`), Env: kit.Env{
 		"IDENTITY": "account", "CALLERS": `[{"name":"person","key":"own-key"}]`,
 		"STORE": "dynamodb:accounts,s3:accounts", "STORE_KEY": "a-store-key-of-some-length-for-the-suite",

@@ -4,9 +4,9 @@ package rules
 
 import (
 	"net/http/httptest"
-	"os"
 	"testing"
 
+	"specgate/test/kit"
 	"specgate/test/moto"
 )
 
@@ -15,11 +15,6 @@ func TestAWSKeepsATotalOverTwoInstances(t *testing.T) {
 	server.Create(t, stack)
 	front := httptest.NewServer(server.Role(t, stack, ""))
 	t.Cleanup(front.Close)
-	for variable, value := range map[string]string{
-		"ENDPOINT_URL": front.URL, "REGION": "us-east-1", "ACCESS_KEY_ID": "test", "SECRET_ACCESS_KEY": "test",
-		"EC2_METADATA_DISABLED": "true", "CONFIG_FILE": os.DevNull, "SHARED_CREDENTIALS_FILE": os.DevNull,
-	} {
-		t.Setenv("AWS_"+variable, value)
-	}
+	kit.UseAWSAt(t, front.URL)
 	holdsOverTwoInstances(t, "dynamodb:totals,s3:totals")
 }

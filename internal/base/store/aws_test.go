@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
-	"os"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -42,12 +41,7 @@ func TestAWS(t *testing.T) {
 			c.role = server.Role(t, c.Stack, "")
 			front := httptest.NewServer(c)
 			t.Cleanup(front.Close)
-			for variable, value := range map[string]string{
-				"ENDPOINT_URL": front.URL, "REGION": "us-east-1", "ACCESS_KEY_ID": "test", "SECRET_ACCESS_KEY": "test",
-				"EC2_METADATA_DISABLED": "true", "CONFIG_FILE": os.DevNull, "SHARED_CREDENTIALS_FILE": os.DevNull,
-			} {
-				t.Setenv("AWS_"+variable, value)
-			}
+			kit.UseAWSAt(t, front.URL)
 			test(c, t)
 		})
 	}

@@ -5,7 +5,6 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
-	"os"
 	"sync/atomic"
 	"testing"
 
@@ -32,12 +31,7 @@ func TestAnUploadThatAnotherCallTookIsNotFound(t *testing.T) {
 			}
 		}))
 		t.Cleanup(aws.Close)
-		for variable, value := range map[string]string{
-			"ENDPOINT_URL": aws.URL, "REGION": "us-east-1", "ACCESS_KEY_ID": "test", "SECRET_ACCESS_KEY": "test",
-			"EC2_METADATA_DISABLED": "true", "CONFIG_FILE": os.DevNull, "SHARED_CREDENTIALS_FILE": os.DevNull,
-		} {
-			t.Setenv("AWS_"+variable, value)
-		}
+		kit.UseAWSAt(t, aws.URL)
 		s := store.New(store.Options{
 			Location: store.Location{Table: "table", Bucket: "bucket"}, Key: secret.Source{Given: secret.New("a key")},
 		})
