@@ -56,7 +56,10 @@ func newCatalog(ctx context.Context, a *API, doc *spec.Document) (*Catalog, erro
 		API: a, Doc: doc, Picks: selection.Picks, Origin: a.BaseURL, Drift: selection.Dead, witnesses: selection.Witnesses,
 		Router:  sync.OnceValue(func() *request.Router { return request.NewRouter(doc) }),
 		unknown: selection.Unknown, nameable: selection.Nameable,
-		wholeRouter: sync.OnceValue(func() *request.Router { return request.NewRouter(doc, doc.PrunedAway()...) }),
+	}
+	c.wholeRouter = c.Router
+	if doc.IsPruned() {
+		c.wholeRouter = sync.OnceValue(func() *request.Router { return request.NewRouter(doc, doc.PrunedAway()...) })
 	}
 	if err := c.readOtherFiles(ctx); err != nil {
 		return nil, a.unusable(err)

@@ -82,7 +82,7 @@ func (s *Session) objection(d detour, target *spec.Operation) string {
 // leadsToAnswer knows the reads that give what the call itself is for: its file, the record that it wrote, or the
 // record that its path is another name for, such as /users/me or /me.
 func (d detour) leadsToAnswer(target *spec.Operation) bool {
-	if !isRead(d.next) {
+	if !isFetch(d.next.Method) {
 		return false
 	}
 	from, to := path.Clean(d.from.Request.URL.Path), path.Clean(d.next.URL.Path)
@@ -113,10 +113,6 @@ func endsIn(route string, words []string) bool {
 
 func givesFile(replies spec.Replies) bool {
 	return replies.Accept != "" && spec.KindOf(replies.Accept) != spec.JSON
-}
-
-func isRead(req *http.Request) bool {
-	return req.Method == http.MethodGet || req.Method == http.MethodHead
 }
 
 // isSameCall overlooks the query, and a last slash.

@@ -80,10 +80,9 @@ func (s *Session) fetch(ctx context.Context, prepared *Prepared) (*Outcome, erro
 
 func (p *Prepared) isRepeatable() bool { return p.Operation.ReadOnly && p.fetches() }
 
-func (p *Prepared) fetches() bool {
-	method := p.Operation.Operation.Method
-	return method == http.MethodGet || method == http.MethodHead
-}
+func (p *Prepared) fetches() bool { return isFetch(p.Operation.Operation.Method) }
+
+func isFetch(method string) bool { return method == http.MethodGet || method == http.MethodHead }
 
 // isPersonal reports whether the API gets the person's own credential, which the operator cannot mend.
 func (p *Prepared) isPersonal() bool {

@@ -33,7 +33,7 @@ func (s *Session) ruleBarring(p *Prepared, next *http.Request) *rule.Rule {
 	if !s.Grant.HasRules() || p.ruling.isOwnRead || isSameCall && next.URL.RawQuery == p.Request.URL.RawQuery {
 		return nil
 	}
-	if own != nil && !isRead(next) {
+	if own != nil && !isFetch(next.Method) {
 		return own.Rules[0]
 	}
 	path := strings.TrimPrefix(next.URL.EscapedPath(), p.base.EscapedPath())

@@ -11,7 +11,7 @@ import (
 
 // Returns gives the schema of a successful reply, or nil if the spec has none. Its references are the Document's.
 func (o *Operation) Returns() *jsontree.Value {
-	if o.doc.main.root.child(prunedKey) != nil { // its responses hold only the way to secrets
+	if o.doc.IsPruned() { // its responses hold only the way to secrets
 		return o.Extension(returnsKey)
 	}
 	responses := o.responses()

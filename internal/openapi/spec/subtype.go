@@ -36,7 +36,7 @@ func (d *Document) Subtypes(parent *jsontree.Value) []jsontree.Member {
 			isMapped[target] = true
 		}
 	}
-	if d.main.root.child(prunedKey) != nil { // whose schemas do not have the API's names
+	if d.IsPruned() { // whose schemas do not have the API's names
 		return subtypes.Object().Members()
 	}
 	add := func(name string, target *jsontree.Value) {

@@ -19,7 +19,7 @@ func IsXML(mediaType string) bool {
 
 // XMLRoot returns the name of the outermost element of the operation's XML body, or "" if the spec gives none.
 func (o *Operation) XMLRoot() string {
-	if o.doc.main.root.child(prunedKey) != nil {
+	if o.doc.IsPruned() {
 		return o.Extension(xmlRootKey).Text()
 	}
 	detail, err := o.Load()

@@ -82,8 +82,8 @@ func (r *reading) parameterForID() *parameter {
 
 // idsDescend knows a list that has its newest first, and so goes on with lower ids.
 func (r *reading) idsDescend() bool {
-	for item := range jsontree.CompactParts(r.list.In(r.Body)) {
-		first, last := field{value: r.idOf(item.Value)}.text(), r.lastID().text()
+	for item := range r.list.items(r.Body) {
+		first, last := field{value: r.idOf(item)}.text(), r.lastID().text()
 		return jsontree.IsNumber(first) && (len(first) > len(last) || len(first) == len(last) && first > last)
 	}
 	return false

@@ -4,7 +4,8 @@ import "strings"
 
 func (w *walker) list(at place) {
 	from, firstEdit, opened := w.i, len(w.edits), w.opened
-	inner := place{marks: at.marks.Item(), name: at.name, floor: at.floor, standing: standing{sealed: at.sealed, inList: true}}
+	inner := at
+	inner.marks, inner.inList = at.marks.Item(), true
 	if inner.floor == suspect {
 		inner.floor = innocent // the records under "keys" are mostly ids and public halves
 	}

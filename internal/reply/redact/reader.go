@@ -1,8 +1,8 @@
 package redact
 
 // A reply is checked to be JSON in the same reading that finds its secrets. A reader takes exactly what the library
-// takes, and hands out no token that it has not checked. At a fault it panics, and read turns that into an error: so
-// no finder ever holds half a token, and none has to ask.
+// takes, and hands out no token that it has not checked. At a fault it panics, and catchFault makes an error of that:
+// so no finder ever holds half a token, and none has to ask.
 
 import (
 	"errors"
