@@ -2,11 +2,10 @@
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import type { TestContext } from "node:test";
-import { binary, type Deployment, startSpecgate } from "../clients/harness.ts";
+import { binary, type Deployment, startSpecgate, temporaryFolder } from "../clients/harness.ts";
 import type { Assistant } from "./assistants.ts";
 import { Model } from "./model.ts";
 import { Person } from "./person.ts";
@@ -38,7 +37,7 @@ export async function onStage(
   play: (stage: Stage) => Promise<void>,
   elsewhere?: Elsewhere,
 ): Promise<void> {
-  const home = realpathSync(mkdtempSync(join(tmpdir(), "specgate-assistant-")));
+  const home = temporaryFolder();
   const shop = await new Shop().start(t);
   const model = await new Model(assistant.protocol, assistant.adds).start(t);
   const settings = { ...(elsewhere?.settings ?? shop.settings()), SPECGATE_STORE: join(home, "store") };
@@ -77,7 +76,6 @@ export async function onStage(
       process.kill(-child.pid, "SIGKILL");
     }
     await exited;
-    rmSync(home, { recursive: true, maxRetries: 5 });
   });
 
   await model.tool(elsewhere ? "run_script" : "list_orders");

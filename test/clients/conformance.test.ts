@@ -2,13 +2,12 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtemp, readdir, readFile, rm } from "node:fs/promises";
+import { readdir, readFile } from "node:fs/promises";
 import { request } from "node:http";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { type TestContext, test } from "node:test";
 import { exemptions } from "./conformance-exemptions.ts";
-import { type Deployment, serve, startSpecgate } from "./harness.ts";
+import { type Deployment, serve, startSpecgate, temporaryFolder } from "./harness.ts";
 
 interface Reply {
   status: number;
@@ -55,9 +54,8 @@ async function withKey(t: TestContext, { url, key }: Deployment): Promise<string
 }
 
 /** Returns every check, with "scenario/check" as its id. The suite's exit status only says that some check failed. */
-async function runSuite(t: TestContext, url: string, selection: string[]): Promise<Check[]> {
-  const output = await mkdtemp(join(tmpdir(), "conformance-"));
-  t.after(() => rm(output, { recursive: true }));
+async function runSuite(url: string, selection: string[]): Promise<Check[]> {
+  const output = temporaryFolder();
   const args = ["server", "--url", url, "--suite", "all", "--output-dir", output, ...selection];
   await once(spawn("conformance", args, { stdio: "ignore" }), "exit");
 
@@ -82,7 +80,7 @@ test("conformance", async (t) => {
 
   for (const [name, selection] of Object.entries(selections)) {
     await t.test(name, async (t) => {
-      const checks = await runSuite(t, url, selection);
+      const checks = await runSuite(url, selection);
       failures.push(...checks.filter(failed));
       const applicable = checks.filter(({ id }) => !exemptions.some((exemption) => exemption.checks.test(id)));
       assert.deepEqual(

@@ -1,8 +1,10 @@
 // Shared by every suite in this folder. `make test-clients` runs each *.test.ts.
 import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
+import { mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { createServer, type RequestListener, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { TestContext } from "node:test";
 import { setTimeout } from "node:timers/promises";
@@ -15,6 +17,22 @@ const patience = 600_000;
 export interface Deployment {
   url: string;
   key: string;
+}
+
+const folders: string[] = [];
+
+// Node exits only when every child has ended and every pipe is closed, so nothing still writes there.
+process.once("exit", () => {
+  for (const folder of folders) {
+    rmSync(folder, { recursive: true, force: true });
+  }
+});
+
+/** Returns an empty folder that lasts as long as this process. */
+export function temporaryFolder(): string {
+  const folder = realpathSync(mkdtempSync(join(tmpdir(), "specgate-test-")));
+  folders.push(folder);
+  return folder;
 }
 
 async function listen(server: Server, address = "127.0.0.1:0"): Promise<string> {

@@ -1,13 +1,11 @@
 // An API that records its writes, and a person who is asked about them through an official client.
 import assert from "node:assert/strict";
-import { mkdtemp, rm } from "node:fs/promises";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import type { TestContext } from "node:test";
 import { Client, type Transport, type VersionNegotiationMode } from "@modelcontextprotocol/client";
 import type { Client as ClientV1 } from "@modelcontextprotocol/sdk/client/index.js";
-import { serve } from "./harness.ts";
+import { serve, temporaryFolder } from "./harness.ts";
 
 export const identity = { name: "specgate-confirm", version: "1" };
 export const capabilities = { elicitation: { form: {} } };
@@ -31,11 +29,9 @@ export class Scene {
   questions: string[] = [];
   private action: Action = "decline";
   private origin = "";
-  private store = "";
+  private readonly store = temporaryFolder();
 
   async start(t: TestContext, address?: string): Promise<this> {
-    this.store = await mkdtemp(join(tmpdir(), "specgate-store-"));
-    t.after(() => rm(this.store, { recursive: true, force: true }));
     this.origin = await serve(
       t,
       async (request, response) => {

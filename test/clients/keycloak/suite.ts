@@ -3,8 +3,8 @@ import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
 import { type TestContext, test } from "node:test";
 import { promisify } from "node:util";
-import { binary, serve, startSpecgate } from "../harness.ts";
-import { Assistant, temporaryFolder } from "../page/assistant.ts";
+import { binary, serve, startSpecgate, temporaryFolder } from "../harness.ts";
+import { Assistant } from "../page/assistant.ts";
 import { expectScreen, pressByKeyboard, startBrowser, visit } from "../page/browser.ts";
 import { Person, password } from "../person.ts";
 import { ask, makeRealm, secret, startKeycloak } from "./realm.ts";
@@ -75,7 +75,7 @@ test("Keycloak", async (t) => {
     const guarded = {
       SPECGATE_PAGE_CLIENT_ID: "page",
       SPECGATE_CONFIRM: whoAmI.name,
-      SPECGATE_STORE: temporaryFolder(t),
+      SPECGATE_STORE: temporaryFolder(),
     };
     const [{ url }, browser] = await Promise.all([startSpecgate(t, { ...fixedClient, ...guarded }), startBrowser(t)]);
     const person = new Person("user-1");

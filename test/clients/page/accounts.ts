@@ -4,8 +4,8 @@ import { execFile } from "node:child_process";
 import { test } from "node:test";
 import { setTimeout } from "node:timers/promises";
 import { promisify } from "node:util";
-import { binary, freeAddress, startSpecgate } from "../harness.ts";
-import { Assistant, temporaryFolder } from "./assistant.ts";
+import { binary, freeAddress, startSpecgate, temporaryFolder } from "../harness.ts";
+import { Assistant } from "./assistant.ts";
 import { expectScreen, pressByKeyboard, signInByKey, startBrowser, visit, words } from "./browser.ts";
 import { Desk } from "./desk.ts";
 import { Gitea, people } from "./gitea.ts";
@@ -36,7 +36,7 @@ test("accounts at Gitea", async (t) => {
 
   await t.test("two people connect by OAuth; one revokes the grant, and is asked again", async (t) => {
     const address = await freeAddress();
-    const settings = { ...common, ...callers, SPECGATE_STORE: temporaryFolder(t), SPECGATE_ADDR: address };
+    const settings = { ...common, ...callers, SPECGATE_STORE: temporaryFolder(), SPECGATE_ADDR: address };
     const client = await gitea.register(`http://${address}/page/callback/account`, true);
     const { url } = await startSpecgate(t, { ...settings, ...client });
     const connected = [];
@@ -77,7 +77,7 @@ test("accounts at Gitea", async (t) => {
   });
 
   await t.test("two people paste their keys, and a wrong one is asked for again", async (t) => {
-    const { url } = await startSpecgate(t, { ...common, ...callers, SPECGATE_STORE: temporaryFolder(t) });
+    const { url } = await startSpecgate(t, { ...common, ...callers, SPECGATE_STORE: temporaryFolder() });
     for (const person of people) {
       const made = await gitea.api<{ sha1: string }>(person, `/users/${person}/tokens`, { name: "a", scopes: ["all"] });
       const assistant = await Assistant.withKey(t, url, keyOf(person));
@@ -96,7 +96,7 @@ test("accounts at Gitea", async (t) => {
   await t.test("one person has an account at each of two APIs", async (t) => {
     const api = { spec: common.SPECGATE_SPEC, whitelist: "GET /user/repos", identity: "account" };
     const apis = JSON.stringify(people.map((_, i) => ({ name: `git${i}`, ...api })));
-    const { url } = await startSpecgate(t, { ...callers, SPECGATE_APIS: apis, SPECGATE_STORE: temporaryFolder(t) });
+    const { url } = await startSpecgate(t, { ...callers, SPECGATE_APIS: apis, SPECGATE_STORE: temporaryFolder() });
     const assistant = await Assistant.withKey(t, url, keyOf(people[0]));
     const page = await visit(t, browser, new URL("/page", url).href);
     await signInByKey(page, keyOf(people[0]));

@@ -1,13 +1,15 @@
 // A real Chromium, and what every screen of the page must pass.
 import assert from "node:assert/strict";
 import { execFileSync, type SpawnOptions, spawn } from "node:child_process";
-import { chownSync, mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { chownSync } from "node:fs";
 import { join } from "node:path";
 import type { TestContext } from "node:test";
 import axe from "axe-core";
 import { type Browser, chromium, type Page } from "playwright-core";
-import { awaitServer, freeAddress } from "../harness.ts";
+import { awaitServer, freeAddress, temporaryFolder } from "../harness.ts";
+
+/** Turns a browser that hangs into a failure, in milliseconds. It measures nothing. */
+const patience = 120_000;
 
 export interface Guest extends SpawnOptions {
   cwd: string;
@@ -16,8 +18,7 @@ export interface Guest extends SpawnOptions {
 
 /** Returns an empty home, and a user other than root: Chromium's sandbox and Gitea both refuse root. */
 export function guest(): Guest {
-  const home = mkdtempSync(join(tmpdir(), "specgate-guest-"));
-  process.once("exit", () => rmSync(home, { recursive: true, force: true, maxRetries: 5 }));
+  const home = temporaryFolder();
   const isRoot = process.getuid?.() === 0;
   const id = (flag: string) => execFileSync("id", isRoot ? [flag, "nobody"] : [flag], { encoding: "utf8" }).trim();
   const [uid, gid] = [Number(id("-u")), Number(id("-g"))];
@@ -31,6 +32,7 @@ export async function startBrowser(t: TestContext): Promise<Browser> {
   const flags = [
     "--headless",
     "--no-first-run",
+    "--no-startup-window", // Playwright can hang on a first tab that is still loading
     "--disable-gpu",
     "--hide-scrollbars",
     "--disable-background-networking",
@@ -40,15 +42,17 @@ export async function startBrowser(t: TestContext): Promise<Browser> {
     `--user-data-dir=${user.cwd}/profile`,
     `--remote-debugging-port=${address.port}`,
   ];
-  const child = spawn(process.env.CHROMIUM ?? "chromium", flags, { ...user, stdio: "ignore" });
+  // Its helpers save the profile after it has exited. They inherit the pipe, which keeps Node waiting for them.
+  const child = spawn(process.env.CHROMIUM ?? "chromium", flags, { ...user, stdio: ["ignore", "ignore", "pipe"] });
+  child.stderr.resume();
   await awaitServer(t, child, `${address}json/version`);
-  return chromium.connectOverCDP(address.origin);
+  return chromium.connectOverCDP(address.origin, { timeout: patience });
 }
 
 /** Opens an address for a person with no cookies. Any breach of the page's policy, or any dialog, fails the test. */
 export async function visit(t: TestContext, browser: Browser, address: string): Promise<Page> {
   const page = await (await browser.newContext()).newPage();
-  page.setDefaultTimeout(120_000); // it measures nothing
+  page.setDefaultTimeout(patience);
   const breaches: string[] = [];
   page.on("dialog", (dialog) => breaches.push(`a dialog: ${dialog.message()}`));
   page.on("console", (message) => {

@@ -4,8 +4,8 @@ import { join } from "node:path";
 import type { TestContext } from "node:test";
 import { setTimeout } from "node:timers/promises";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
-import { binary } from "../harness.ts";
-import { Assistant, temporaryFolder } from "./assistant.ts";
+import { binary, temporaryFolder } from "../harness.ts";
+import { Assistant } from "./assistant.ts";
 
 export class Desk {
   readonly env: Record<string, string>;
@@ -13,7 +13,7 @@ export class Desk {
   private readonly note: string;
 
   constructor(t: TestContext, settings: Record<string, string>) {
-    const home = temporaryFolder(t);
+    const home = temporaryFolder();
     const browser = join(home, "my browser");
     this.t = t;
     this.note = join(home, "opened");

@@ -3,8 +3,8 @@ import assert from "node:assert/strict";
 import { randomBytes } from "node:crypto";
 import { buffer } from "node:stream/consumers";
 import { test } from "node:test";
-import { serve, startSpecgate } from "../harness.ts";
-import { Assistant, temporaryFolder } from "./assistant.ts";
+import { serve, startSpecgate, temporaryFolder } from "../harness.ts";
+import { Assistant } from "./assistant.ts";
 import { expectScreen, pressByKeyboard, signInByKey, startBrowser, visit } from "./browser.ts";
 
 const form = { properties: { title: { type: "string" }, attachment: { type: "string", format: "binary" } } };
@@ -34,7 +34,7 @@ test("files on the page", async (t) => {
     SPECGATE_SPEC: `${api}/openapi.json`,
     SPECGATE_WHITELIST: "*",
     SPECGATE_CONFIRM: "attach",
-    SPECGATE_STORE: temporaryFolder(t),
+    SPECGATE_STORE: temporaryFolder(),
   });
   const assistant = await Assistant.withKey(t, url, key);
   const call = { title: "Signed", attachment: { ask: "the signed contract" } };

@@ -1,8 +1,7 @@
 // An API of 200 tickets, which records the writes that it gets.
 import { json } from "node:stream/consumers";
 import type { TestContext } from "node:test";
-import { serve } from "../harness.ts";
-import { temporaryFolder } from "./assistant.ts";
+import { serve, temporaryFolder } from "../harness.ts";
 
 type Ticket = Record<string, unknown>;
 
@@ -65,7 +64,7 @@ export class Tickets {
       SPECGATE_WHITELIST: "*",
       SPECGATE_CONFIRM: "update_ticket,delete_ticket,send_mail",
       SPECGATE_SCRIPTS: "write",
-      SPECGATE_STORE: temporaryFolder(t),
+      SPECGATE_STORE: temporaryFolder(),
       SPECGATE_LOG_LEVEL: "error",
     };
     return this;
