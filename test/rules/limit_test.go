@@ -189,3 +189,19 @@ func TestALinkOrARedirectPassesNoRule(t *testing.T) {
 		}
 	}
 }
+
+func TestARedirectPassesNoRuleByItsSpelling(t *testing.T) {
+	for _, to := range []string{"/v1/orders", "/V1/orders", "/%761/orders", "//v1;a/orders"} {
+		s := kit.Start(t, kit.Setup{
+			Spec: shop, Env: kit.Env{"RULES": `- {tools: [orders], allow: {status: {enum: [open]}}}`, "BASE_URL": "$API/v1"},
+			API: func(w http.ResponseWriter, r *http.Request) {
+				if r.URL.Path == "/v1/orders/1" {
+					w.Header().Set("Location", "http://"+r.Host+to+"?status=closed")
+					w.WriteHeader(http.StatusFound)
+				}
+			},
+		})
+		s.Refused("order", `{"id":"1"}`, "a rule does not allow")
+		kit.Equal(t, len(s.Requests()), 1)
+	}
+}

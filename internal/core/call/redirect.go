@@ -3,8 +3,8 @@ package call
 import (
 	"net/http"
 	"slices"
-	"strings"
 
+	"specgate/internal/base/status"
 	"specgate/internal/core/api"
 	"specgate/internal/openapi/spec"
 	"specgate/internal/trust/rule"
@@ -36,7 +36,10 @@ func (s *Session) ruleBarring(p *Prepared, next *http.Request) *rule.Rule {
 	if own != nil && !isFetch(next.Method) {
 		return own.Rules[0]
 	}
-	path := strings.TrimPrefix(next.URL.EscapedPath(), p.base.EscapedPath())
+	path, isBelow := routeBelow(p.base, next.URL)
+	if !isBelow {
+		path = next.URL.EscapedPath()
+	}
 	targets := p.Operation.Catalog.OperationsAt(next.Method, path)
 	if targets == nil && own != nil && next.Method == p.Request.Method { // a place of the API's own, as for a download
 		call, values := s.judged(p), *p.values
@@ -111,7 +114,7 @@ func (p *Prepared) stopAtRedirect(outcome *Outcome) error {
 	}
 	if outcome.Options.Unsure && !p.Operation.ReadOnly {
 		p.ruling.blocked.Unsure = true
-		p.ruling.blocked.message += ". The outcome is unknown, so read the record before you send the write again"
+		p.ruling.blocked.message += ". " + status.UnknownOutcome
 	}
 	return p.ruling.blocked
 }
