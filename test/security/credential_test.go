@@ -192,6 +192,17 @@ func TestFaultySecrets(t *testing.T) {
 		kit.Contains(t, s.Log.String(), "the secrets are faulty")
 		kit.Lacks(t, s.Log.String(), "acme-key")
 	})
+	t.Run("a caller that a faulty list leaves out is revoked", func(t *testing.T) {
+		const others = `{"name":"gone","key":"gone-key"},{"name":"rekeyed","key":"old-key"}`
+		s, ssm := startWithParameter(t, "CALLERS", `[`+others+`,`+good[1:], kit.Env{}, inTurn(status(http.StatusUnauthorized), fine))
+		ssm.set(`[{"name":"acme","key":"acme-key"},{"name":"rekeyed","key":"old-key-2"},]`)
+		s.As("acme-key").Refused("list", "", "unauthorized")
+		s.As("acme-key").OK("list", "")
+		s.OK("list", "")
+		for _, key := range []string{"gone-key", "old-key", "old-key-2"} {
+			kit.Equal(t, statusOf(s.As(key)), http.StatusUnauthorized)
+		}
+	})
 	t.Run("in the environment, they stop the start unquoted", func(t *testing.T) {
 		for name, value := range map[string]string{"HEADERS": "no-colon-s3cret", "API_KEY": "s3cret\nmore", "CA_CERT": "s3cret", "CALLERS": `[{"key":"s3cret"`} {
 			_, err := kit.TryStart(t, kit.Setup{Spec: things, Env: kit.Env{name: value}})

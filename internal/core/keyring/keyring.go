@@ -29,14 +29,18 @@ type Keyring struct {
 	faults map[*config.API]error
 }
 
-// newKeyring falls back on the older keyring, which may be nil, for an API whose parameters are faulty but
-// still there.
+// newKeyring falls back on the older keyring, which may be nil, for each part whose parameters are faulty but still
+// there. So a slip in one secret never holds up the revocation of another.
 func newKeyring(s *Source, secrets *secret.Set, older *Keyring) (*Keyring, error) {
 	k := &Keyring{
 		source: s, secrets: secrets, credentials: map[*config.API]*Credentials{}, faults: map[*config.API]error{},
 	}
-	if err := k.readCallers(); err != nil {
+	switch err := k.readCallers(); {
+	case err != nil && older == nil:
 		return nil, err
+	case err != nil:
+		s.options.Log.Error("the secrets are faulty", "error", err, "serving_older_values", true)
+		k.Callers = s.withAdmitted(older.Callers.StillIn(secrets.Values[config.Callers], secrets.Values[config.AccessKey]))
 	}
 	known := k.Callers.Secrets()
 	if err := k.fitRules(older); err != nil {
@@ -48,12 +52,12 @@ func newKeyring(s *Source, secrets *secret.Set, older *Keyring) (*Keyring, error
 			values[setting] = secrets.Values[secretKey(a, setting)]
 		}
 		made, err := newCredentials(k, a, values)
-		if err != nil && (a.Name == "" || s.IsFixed()) {
-			return nil, err
-		}
 		if err != nil && !errors.Is(err, secret.ErrMissing) && older != nil && older.credentials[a] != nil {
 			s.options.Log.Error("the secrets are faulty", "api", a.Name, "error", err, "serving_older_values", true)
 			made, err = newCredentials(k, a, older.credentials[a].values)
+		}
+		if err != nil && (a.Name == "" || s.IsFixed()) {
+			return nil, err
 		}
 		if err != nil {
 			k.faults[a] = err
@@ -71,9 +75,7 @@ func (k *Keyring) readCallers() error {
 		return err
 	}
 	callers, err := access.NewCallers(k.secrets.Values[config.Callers], accessKey)
-	if header := k.source.options.AdmittingHeader; header != "" {
-		callers = append(callers, &access.Caller{Name: strings.ToLower(header), Header: header})
-	}
+	callers = k.source.withAdmitted(callers)
 	for i := 0; err == nil && i < len(callers); i++ {
 		err = k.source.checkCaller(callers[i])
 	}
@@ -82,6 +84,15 @@ func (k *Keyring) readCallers() error {
 	}
 	k.Callers = callers
 	return nil
+}
+
+// withAdmitted adds the caller that a setting lets in by its header.
+func (s *Source) withAdmitted(callers access.Callers) access.Callers {
+	header := s.options.AdmittingHeader
+	if header == "" {
+		return callers
+	}
+	return append(callers, &access.Caller{Name: strings.ToLower(header), Header: header})
 }
 
 // checkCaller refuses a key that is for no API, and a header that some API would not judge.

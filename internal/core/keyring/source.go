@@ -74,7 +74,7 @@ func (s *Source) Current(ctx context.Context) (*Keyring, error) {
 	return s.keyringOf(secrets)
 }
 
-// keyringOf keeps the last good keyring when rotated secrets are faulty.
+// keyringOf makes a keyring once for each version of the secrets.
 func (s *Source) keyringOf(secrets *secret.Set) (*Keyring, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()

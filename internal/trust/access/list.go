@@ -42,6 +42,16 @@ func NewCallers(list, accessKey secret.Value) (Callers, error) {
 	return callers, nil
 }
 
+// StillIn returns the callers that a list which cannot be read still mentions, by name and key. So a slip locks out
+// nobody else, and a caller that was removed with it is gone all the same.
+func (cs Callers) StillIn(list, accessKey secret.Value) Callers {
+	mentions := func(value string) bool { return strings.Contains(list.Reveal(), `"`+value+`"`) }
+	return slices.DeleteFunc(slices.Clone(cs), func(c *Caller) bool {
+		isDefault := c.Name == DefaultName && accessKey.IsSet() && c.key.Reveal() == accessKey.Reveal()
+		return !isDefault && (!mentions(c.Name) || c.key.IsSet() && !mentions(c.key.Reveal()))
+	})
+}
+
 func parseList(list secret.Value) (Callers, error) {
 	if !list.IsSet() {
 		return nil, nil
