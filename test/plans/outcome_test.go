@@ -26,7 +26,7 @@ func TestAWriteThatTimedOutMayStillBeMade(t *testing.T) {
 
 func TestAServersFaultDoesNotShowThatAWriteFailed(t *testing.T) {
 	d, api := startOdd(t)
-	for status, want := range map[int]string{500: "0 0 1 0", 524: "0 0 1 0", 501: "0 1 0 0", 503: "0 1 0 0"} {
+	for status, want := range map[int]string{500: "0 0 1 0", 524: "0 0 1 0", 501: "0 1 0 0", 503: "0 0 1 0"} {
 		api.answer("POST /boxes/x/cards", status, `{"message":"no mail was sent"}`)
 		kit.Equal(t, tally(t, d.Call("apply_plan", named(t, d.plan(createCard)))), want)
 	}

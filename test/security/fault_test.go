@@ -8,6 +8,7 @@ import (
 	"io"
 	"net/http"
 	"strconv"
+	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -96,7 +97,7 @@ func TestFaults(t *testing.T) {
 		"redirect to itself": {fault: status(http.StatusTemporaryRedirect, "Location", "/things"), want: "loop", reads: 1, unknown: true},
 		"429":                {fault: status(http.StatusTooManyRequests), want: "429", reads: 3},
 		"502":                {fault: status(http.StatusBadGateway), want: "502", reads: 3, unknown: true},
-		"503":                {fault: status(http.StatusServiceUnavailable), want: "503", reads: 3},
+		"503":                {fault: status(http.StatusServiceUnavailable), want: "503", reads: 3, unknown: true},
 		"504":                {fault: status(http.StatusGatewayTimeout), want: "504", reads: 3, unknown: true},
 		"500":                {fault: status(http.StatusInternalServerError), want: "500", reads: 1, unknown: true},
 		"401":                {fault: status(http.StatusUnauthorized), want: "unauthorized", reads: 1},
@@ -109,8 +110,8 @@ func TestFaults(t *testing.T) {
 		s, attempts, heal := startFaulty(t, c.fault, kit.Env{"TIMEOUT": c.timeout})
 		write := s.Refused("create", `{"name":"a","Idempotency-Key":"1"}`, c.want).Text
 		kit.Equal(t, attempts.Swap(0), 1)
-		if c.unknown {
-			kit.Contains(t, write, "outcome is unknown")
+		if c.unknown != strings.Contains(write, "outcome is unknown") {
+			t.Errorf("want an unknown outcome to be %t, in: %s", c.unknown, write)
 		}
 		read := s.Refused("list", "", c.want).Text
 		kit.Equal(t, attempts.Load(), c.reads)

@@ -38,7 +38,7 @@ func (t *turn) conclude(ctx context.Context, outcome *call.Outcome, err error) R
 	case outcome.Options.Unsure:
 		r.State = Unknown
 		return t.settleByReading(ctx, r, r.Status < http.StatusGatewayTimeout) // those above may be a proxy's timeout
-	case r.Status >= http.StatusInternalServerError: // a proxy may say 503 of a write that went through
+	case r.Status >= http.StatusInternalServerError: // it says that it turned the write away, which a read can check
 		return t.settleByReading(ctx, r, true)
 	}
 	return r

@@ -83,15 +83,16 @@ func (c *Client) Do(req *http.Request, terms Terms) (*Response, error) {
 	reply, err := x.try(req)
 	x.tellWatch(req.Context(), err)
 	reply.Sent = x.sent
-	reply.Unsure = x.taken || pointsToOutcome(reply.Status) || mayFollowChange(reply.Status) ||
+	reply.Unsure = x.taken || pointsToOutcome(reply.Status) || mayFollowChange(reply) ||
 		errors.Is(err, errUnknownOutcome)
 	return reply, err
 }
 
-// mayFollowChange reports whether a status is a server's fault that does not say that the request was turned away.
-func mayFollowChange(status int) bool {
-	isTurnedAway := status == http.StatusNotImplemented || status == http.StatusServiceUnavailable
-	return status >= http.StatusInternalServerError && !isTurnedAway
+// mayFollowChange reports whether a reply is a server's fault that does not say that the request was turned away.
+// A bare 503 does not: it is also a proxy's word for an API that broke off, or took too long.
+func mayFollowChange(reply *Response) bool {
+	asksToWait := reply.Status == http.StatusServiceUnavailable && reply.Header.Get("Retry-After") != ""
+	return reply.Status >= http.StatusInternalServerError && reply.Status != http.StatusNotImplemented && !asksToWait
 }
 
 // try makes attempts until one is worth reporting.
