@@ -3,6 +3,7 @@ package serve
 import (
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 
@@ -47,20 +48,8 @@ func TestANewAddressBesideAnOmittedSecretNeedsThePerson(t *testing.T) {
 		{plain, "*", held, "add", newHost, "POST"},
 	} {
 		s := kit.Start(t, kit.Setup{Spec: c.spec, Env: kit.Env{"WHITELIST": c.whitelist}, API: kit.JSON(c.stored)})
-		res := s.Call(c.tool, c.arguments)
-		var methods []string
-		for _, request := range s.Requests() {
-			methods = append(methods, request.Method)
-		}
-		got := strings.Join(methods, " ")
-		if res.IsError && !strings.Contains(got, http.MethodPatch) {
-			got = "asks"
-			kit.Contains(t, s.Visit(kit.Link(t, res.Text)).Text, "go to a new address")
-			s.Approve(res)
-			s.OK(c.tool, c.arguments)
-		}
-		if got != c.want {
-			t.Errorf("%s over %s: %s, and %s", c.arguments, c.stored, got, res.Text)
+		if got := askedOrSent(t, s, c.tool, c.arguments, "go to a new address"); got != c.want {
+			t.Errorf("%s over %s: %s", c.arguments, c.stored, got)
 		}
 	}
 }
@@ -79,4 +68,54 @@ func TestAPlanAsksForANewAddressBesideAnOmittedSecret(t *testing.T) {
 	s.Approve(asked)
 	s.OK("apply_plan", apply)
 	kit.Equal(t, bodiesSent(s), `{"host":"b.test"}`)
+}
+
+func TestAJSONPatchThatReachesASecretNeedsThePerson(t *testing.T) {
+	const held = `{"name":"a","db":{"host":"a.test","password":"s3cret9"},"site":{"url":"https://a.test"},
+		"hooks":[{"url":"https://a.test/in"},{"url":"https://a.test/out","secret":"s3cret9"}]}`
+	document := kit.Spec(`{"/apps/1":{
+		"patch":{"operationId":"edit","requestBody":{"content":{"application/json-patch+json":{}}}},
+		"get":{"operationId":"read","responses":{"200":{"content":{"application/json":{"schema":{"properties":{
+			"mail":{"properties":{"pin":{"type":"string","writeOnly":true}}}}}}}}}}}}`)
+	for _, c := range []struct{ whitelist, stored, step, want string }{
+		{"*", held, `"op":"replace","path":"/db/host","value":"b.test"`, "asks"},
+		{"*", `{"data":` + held + `}`, `"op":"replace","path":"/DB/Host","value":"b.test"`, "asks"},
+		{"*", held, `"op":"add","path":"/db/hosts/-","value":"b.test"`, "asks"},
+		{"*", held, `"op":"copy","from":"/name","path":"/db/host"`, "asks"},
+		{"*", held, `"op":"replace","path":"/hooks/0/url","value":"https://b.test"`, "asks"},
+		{"*", held, `"op":"replace","path":"/mail/host","value":"b.test"`, "asks"},
+		{"*", held, `"op":"copy","from":"/db/password","path":"/name"`, "asks"},
+		{"*", held, `"op":"move","from":"/db","path":"/notes"`, "asks"},
+		{"*", held, `"op":"copy","from":"/mail/pin","path":"/name"`, "asks"},
+		{"edit", held, `"op":"copy","from":"/db/password","path":"/name"`, "asks"},
+
+		{"*", held, `"op":"replace","path":"/site/url","value":"https://b.test"`, "GET PATCH"},
+		{"*", held, `"op":"copy","from":"/name","path":"/title"`, "GET PATCH"},
+		{"*", held, `"op":"move","from":"/hooks/1","path":"/hooks/0"`, "PATCH"},
+		{"*", held, `"op":"test","path":"/db/host","value":"a.test"`, "PATCH"},
+		{"*", held, `"op":"replace","path":"/name","value":"b"`, "PATCH"},
+		{"edit", held, `"op":"copy","from":"/name","path":"/title"`, "PATCH"},
+	} {
+		s := kit.Start(t, kit.Setup{Spec: document, Env: kit.Env{"WHITELIST": c.whitelist}, API: kit.JSON(c.stored)})
+		if got := askedOrSent(t, s, "edit", `{"body":[{`+c.step+`}]}`, "a secret"); got != c.want {
+			t.Errorf("%+v: %s", c, got)
+		}
+	}
+}
+
+// askedOrSent returns "asks" for a call that goes through only after a question, or else the methods that it sent.
+func askedOrSent(t *testing.T, s *kit.Server, tool, arguments, question string) string {
+	t.Helper()
+	res := s.Call(tool, arguments)
+	var methods []string
+	for _, request := range s.Requests() {
+		methods = append(methods, request.Method)
+	}
+	if !res.IsError || slices.Contains(methods, http.MethodPatch) {
+		return strings.Join(methods, " ")
+	}
+	kit.Contains(t, s.Visit(kit.Link(t, res.Text)).Text, question)
+	s.Approve(res)
+	s.OK(tool, arguments)
+	return "asks"
 }

@@ -15,9 +15,6 @@ import (
 // pairings returns where an edit sets an address and omits a secret that the spec has beside it. Most have none.
 func (p *Prepared) pairings(ctx context.Context) []redact.Pairing {
 	body, _ := p.Body()
-	setsAddress := func(name string, value *jsontree.Value) bool {
-		return redact.LeadsSomewhere(jsontree.Member{Name: name, Value: value})
-	}
 	if !p.changesRecord() || !body.Contains(setsAddress) {
 		return nil
 	}
@@ -65,6 +62,10 @@ func sourceOf(fields []schema.Field, name string) *jsontree.Value {
 		return fields[i].Source
 	}
 	return nil
+}
+
+func setsAddress(name string, value *jsontree.Value) bool {
+	return redact.LeadsSomewhere(jsontree.Member{Name: name, Value: value})
 }
 
 // askIfMoved has the person approve a new address beside a secret that stays. With no record to compare, any is new.

@@ -42,6 +42,9 @@ func (s *Session) checkSecrets(ctx context.Context, p *Prepared) error {
 
 // keepSecrets reads the record of a write that has secrets to keep, and readies the body that is sent.
 func (s *Session) keepSecrets(ctx context.Context, p *Prepared) error {
+	if err := s.askIfPatchReachesSecret(ctx, p); err != nil {
+		return err
+	}
 	mayErase := p.Operation.API.DropsRemoved && p.changesRecord() && s.Reader(p.Operation) != nil
 	pairings := p.pairings(ctx)
 	if !p.holdsMarker && !mayErase && pairings == nil {

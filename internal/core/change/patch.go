@@ -8,8 +8,8 @@ import (
 	"specgate/internal/base/jsontree"
 )
 
-// pointer reads a JSON Pointer (RFC 6901).
-func pointer(written *jsontree.Value) Path {
+// Pointer reads a JSON Pointer (RFC 6901).
+func Pointer(written *jsontree.Value) Path {
 	steps := strings.Split(written.Text(), "/")[1:]
 	for i, step := range steps {
 		steps[i] = strings.NewReplacer("~1", "/", "~0", "~").Replace(step)
@@ -28,7 +28,7 @@ func (p Path) pointer() *jsontree.Value {
 // reaches takes a position to stand for its whole list, since another writer may have moved the items.
 func reaches(op *jsontree.Value, path Path, record *jsontree.Value) bool {
 	return slices.ContainsFunc([]*jsontree.Value{op.Get("path"), op.Get("from")}, func(written *jsontree.Value) bool {
-		target := pointer(written)
+		target := Pointer(written)
 		for i := range target {
 			if target[:i].In(record).Kind() == jsontree.Array {
 				return path.overlaps(target[:i])
@@ -40,7 +40,7 @@ func reaches(op *jsontree.Value, path Path, record *jsontree.Value) bool {
 
 func patched(record, ops *jsontree.Value) *jsontree.Value {
 	for _, op := range ops.Items() {
-		path, from := pointer(op.Get("path")), pointer(op.Get("from"))
+		path, from := Pointer(op.Get("path")), Pointer(op.Get("from"))
 		switch op.Get("op").Text() {
 		case "add":
 			record = inserted(record, path, op.Get("value"))

@@ -1,0 +1,96 @@
+package call
+
+// A JSON Patch can point a secret at a new host, or copy it to a field that is shown, with no marker in its body.
+// Either needs the person. Only a patch that sets an address or copies a value costs a read.
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"specgate/internal/base/jsontree"
+	"specgate/internal/base/text"
+	"specgate/internal/core/change"
+	"specgate/internal/reply/redact"
+)
+
+// patchRisk is a question for the person, if the record has a secret at a place.
+type patchRisk struct {
+	secretAt change.Path
+	question string
+}
+
+func (p *Prepared) patchRisks() (risks []patchRisk) {
+	body, _ := p.Body()
+	if p.Operation.ReadOnly {
+		return nil
+	}
+	for _, step := range body.Items() {
+		to, from := change.Pointer(fieldOf(step, "path")), fieldOf(step, "from")
+		value, op := fieldOf(step, "value"), text.Fold(fieldOf(step, "op").Text())
+		if op == "copy" || op == "move" {
+			source := change.Pointer(from)
+			value = jsontree.NewString("https://unknown.invalid") // what it copies may be any address
+			if op == "copy" || !isReordering(source, to) {
+				question := fmt.Sprintf("It copies %s to %s, where a secret in it may be read.", source, to)
+				risks = append(risks, patchRisk{source, question})
+			}
+		}
+		name, holder := fieldAt(to)
+		isAddress := func(item *jsontree.Value) bool { return setsAddress(name, item) }
+		if op != "test" && op != "" && (isAddress(value) || slices.ContainsFunc(value.Items(), isAddress)) {
+			question := fmt.Sprintf("It sets %s, so a secret of this record may go to a new address.", to)
+			risks = append(risks, patchRisk{holder, question})
+		}
+	}
+	return risks
+}
+
+// fieldOf overlooks letter case, as some APIs do.
+func fieldOf(step *jsontree.Value, name string) *jsontree.Value {
+	members := step.Members()
+	if i := slices.IndexFunc(members, func(m jsontree.Member) bool { return text.Fold(m.Name) == name }); i >= 0 {
+		return members[i].Value
+	}
+	return nil
+}
+
+// fieldAt returns the name of the field that a path leads into, and the path of the object that has it.
+func fieldAt(path change.Path) (name string, holder change.Path) {
+	for i, step := range slices.Backward(path) {
+		if !redact.IsPosition(step) {
+			return step, path[:i]
+		}
+	}
+	return "", nil
+}
+
+func isReordering(from, to change.Path) bool {
+	last := len(to) - 1
+	return last >= 0 && len(from) == len(to) && slices.Equal(from[:last], to[:last]) &&
+		redact.IsPosition(from[last]) && redact.IsPosition(to[last])
+}
+
+// askIfPatchReachesSecret goes by the spec alone where no tool reads the record. If the read fails, it asks.
+func (s *Session) askIfPatchReachesSecret(ctx context.Context, p *Prepared) error {
+	risks := p.patchRisks()
+	if risks == nil {
+		return nil
+	}
+	places := p.redactor.Places(ctx, redact.Answer{Marks: p.marks}, "")
+	if reader := s.Reader(p.Operation); reader != nil {
+		stored, _, err := s.readStored(ctx, p)
+		if stopsEveryCall(err) {
+			return err
+		}
+		if stored == nil {
+			p.Need.Ask(risks[0].question)
+			return nil
+		}
+		places = stored.redactor.Places(ctx, stored.answer, reader.Operation.Path)
+	}
+	if i := slices.IndexFunc(risks, func(risk patchRisk) bool { return places.HoldSecret(ctx, risk.secretAt) }); i >= 0 {
+		p.Need.Ask(risks[i].question)
+	}
+	return nil
+}
