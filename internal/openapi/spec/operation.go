@@ -147,3 +147,8 @@ func (o *Operation) declaredParameters() ([]*jsontree.Value, error) {
 func location(parameter *jsontree.Value) string {
 	return strings.ToLower(strings.TrimSpace(parameter.Get("in").Text()))
 }
+
+// Extension returns one of the operation's x- fields, or nil. Of the spec's, pruning keeps only x-ms-pageable.
+func (o *Operation) Extension(name string) *jsontree.Value {
+	return o.doc.optional(o.file, o.node.child(name))
+}
