@@ -84,10 +84,12 @@ func TestNoWriteLeavesTheFence(t *testing.T) {
 		{"update_ticket", `{"id":1,"body":[{"op":"copy","from":"/title","path":"/project"}]}`},
 		{"update_ticket", `{"id":1,"body":[{"op":"move","from":"/project","path":"/title"}]}`},
 		{"update_ticket", `{"id":1,"body":[{"op":"replace","path":"","value":{"title":"x"}}]}`},
-		{"update_ticket", `{"id":1,"body":[{"op":"test","Op":"replace","path":"/project","value":"hr"}]}`},
+		{"update_ticket", `{"id":1,"body":[{"op":"copy","From":"/title","path":"/project"}]}`},
+		{"update_ticket", `{"id":1,"body":[{"op":"move","From":"/project","path":"/title"}]}`},
 	} {
 		s.Refused(call[0], call[1], "refused by a rule")
 	}
+	s.Refused("update_ticket", `{"id":1,"body":[{"op":"test","Op":"replace","path":"/project","value":"hr"}]}`, "twice")
 	kit.Equal(t, len(writes(s)), 0)
 	s.OK("create_ticket", `{"project":"web"}`)
 	s.OK("update_ticket", `{"id":1,"title":"x"}`)

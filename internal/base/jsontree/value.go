@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"slices"
 	"strconv"
+	"strings"
 )
 
 // Kind is a JSON type. The zero Kind is that of a nil *Value.
@@ -143,6 +144,16 @@ func (v *Value) Members() []Member {
 func (v *Value) Get(name string) *Value {
 	for _, member := range v.Members() {
 		if member.Name == name {
+			return member.Value
+		}
+	}
+	return nil
+}
+
+// GetInAnyCase is Get as the servers have it that overlook a name's letter case.
+func (v *Value) GetInAnyCase(name string) *Value {
+	for _, member := range v.Members() {
+		if strings.EqualFold(member.Name, name) {
 			return member.Value
 		}
 	}

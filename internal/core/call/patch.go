@@ -11,6 +11,7 @@ import (
 	"specgate/internal/base/jsontree"
 	"specgate/internal/base/text"
 	"specgate/internal/core/change"
+	"specgate/internal/openapi/tool"
 	"specgate/internal/reply/redact"
 )
 
@@ -26,8 +27,11 @@ func (p *Prepared) patchRisks() (risks []patchRisk) {
 		return nil
 	}
 	for _, step := range body.Items() {
-		to, from := change.Pointer(fieldOf(step, "path")), fieldOf(step, "from")
-		value, op := fieldOf(step, "value"), text.Fold(fieldOf(step, "op").Text())
+		if !tool.IsPatchOperation(step) {
+			continue
+		}
+		to, from := change.Pointer(step.GetInAnyCase("path")), step.GetInAnyCase("from")
+		value, op := step.GetInAnyCase("value"), text.Fold(step.GetInAnyCase("op").Text())
 		if op == "copy" || op == "move" {
 			source := change.Pointer(from)
 			value = jsontree.NewString("https://unknown.invalid") // what it copies may be any address
@@ -38,21 +42,12 @@ func (p *Prepared) patchRisks() (risks []patchRisk) {
 		}
 		name, holder := fieldAt(to)
 		isAddress := func(item *jsontree.Value) bool { return setsAddress(name, item) }
-		if op != "test" && op != "" && (isAddress(value) || slices.ContainsFunc(value.Items(), isAddress)) {
+		if op != "test" && (isAddress(value) || slices.ContainsFunc(value.Items(), isAddress)) {
 			question := fmt.Sprintf("It sets %s, so a secret of this record may go to a new address.", to)
 			risks = append(risks, patchRisk{holder, question})
 		}
 	}
 	return risks
-}
-
-// fieldOf overlooks letter case, as some APIs do.
-func fieldOf(step *jsontree.Value, name string) *jsontree.Value {
-	members := step.Members()
-	if i := slices.IndexFunc(members, func(m jsontree.Member) bool { return text.Fold(m.Name) == name }); i >= 0 {
-		return members[i].Value
-	}
-	return nil
 }
 
 // fieldAt returns the name of the field that a path leads into, and the path of the object that has it.

@@ -182,7 +182,7 @@ func (b *body) takesFiles() bool { return b.form() != nil || b != nil && b.IsFil
 // holding returns the body with a value, in the media type that fits what the value is.
 func (b *body) holding(value *jsontree.Value) *request.Body {
 	chosen := b.Body
-	isOther := func(item *jsontree.Value) bool { return !isPatchOperation(item) }
+	isOther := func(item *jsontree.Value) bool { return !IsPatchOperation(item) }
 	takesList := slices.Contains(b.outline.Types, "array")
 	switch {
 	case b.patch != nil && value.Kind() == jsontree.Array && (!takesList || !slices.ContainsFunc(value.Items(), isOther)):

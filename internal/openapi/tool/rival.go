@@ -1,6 +1,7 @@
 package tool
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -45,25 +46,43 @@ func (t *Tool) checkBody(body *jsontree.Value) error {
 
 // checkPatchOperation knows that a JSON Patch names fields in its values.
 func (t *Tool) checkPatchOperation(operation *jsontree.Value) error {
-	if !isPatchOperation(operation) {
+	if !IsPatchOperation(operation) {
 		return nil
 	}
-	for _, pointer := range []string{operation.Get("path").Text(), operation.Get("from").Text()} {
+	if key := keyGivenTwice(operation); key != "" {
+		return fmt.Errorf("%s: a step of the JSON Patch has %s twice, in two letter cases; keep one", bodyArgument, key)
+	}
+	path := operation.GetInAnyCase("path").Text()
+	for _, pointer := range []string{path, operation.GetInAnyCase("from").Text()} {
 		steps := strings.Split(strings.TrimPrefix(pointer, "/"), "/")
 		isCorrected := slices.Contains(t.corrected, text.Fold(steps[0]))
 		if t.isPinned(steps[0]) || isCorrected || competes(t.policy.Pins, strings.Join(steps, "."), nil) {
 			return request.GuardedKey(bodyArgument, pointer)
 		}
 	}
-	isWhole := operation.Get("path").Text() == ""
+	isWhole := path == ""
 	if isWhole && (t.pins != nil || t.corrected != nil) {
 		return request.GuardedKey(bodyArgument, "")
 	}
 	return nil
 }
 
-func isPatchOperation(value *jsontree.Value) bool {
-	return value.Get("op") != nil && value.Get("path") != nil
+// IsPatchOperation reports whether a value is a step of a JSON Patch. Once checked, it has each key only once.
+func IsPatchOperation(value *jsontree.Value) bool {
+	return value.GetInAnyCase("op") != nil && value.GetInAnyCase("path") != nil
+}
+
+// keyGivenTwice finds what one server would read in one way, and the next in another.
+func keyGivenTwice(operation *jsontree.Value) string {
+	for _, key := range []string{"op", "path", "from", "value"} {
+		isOther := func(m jsontree.Member) bool {
+			return strings.EqualFold(m.Name, key) && m.Value != operation.GetInAnyCase(key)
+		}
+		if slices.ContainsFunc(operation.Members(), isOther) {
+			return key
+		}
+	}
+	return ""
 }
 
 // evadesCorrection finds a field that the entry hides, and another spelling of one that it limits.

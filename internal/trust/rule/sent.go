@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"specgate/internal/base/jsontree"
-	"specgate/internal/base/text"
 	"specgate/internal/openapi/request"
 	"specgate/internal/openapi/tool"
 )
@@ -76,8 +75,7 @@ func (s *sent) addParameter(input tool.Input, value *jsontree.Value) {
 
 // addBody takes a JSON Patch as the fields that it writes. What it removes is null.
 func (s *sent) addBody(body *jsontree.Value, takesPatch bool) {
-	isOperation := func(item *jsontree.Value) bool { return member(item, "op") != nil && member(item, "path") != nil }
-	if !slices.ContainsFunc(body.Items(), isOperation) {
+	if !slices.ContainsFunc(body.Items(), tool.IsPatchOperation) {
 		s.parts = append(s.parts, part{place: inBody, value: body})
 		return
 	}
@@ -86,18 +84,18 @@ func (s *sent) addBody(body *jsontree.Value, takesPatch bool) {
 		s.parts = append(s.parts, part{place: inBody, value: keyed(key, value)})
 	}
 	for _, operation := range body.Items() {
-		path, op := operation.Get("path"), strings.ToLower(operation.Get("op").Text())
+		path, op := operation.GetInAnyCase("path"), strings.ToLower(operation.GetInAnyCase("op").Text())
 		switch {
-		case path.Kind() != jsontree.String || !isPlainOperation(operation):
+		case path.Kind() != jsontree.String:
 			write(nil, moved)
 		case op == "test":
 		case op == "remove":
 			write(path, jsontree.NewNull())
 		case op == "move":
-			write(operation.Get("from"), jsontree.NewNull())
+			write(operation.GetInAnyCase("from"), jsontree.NewNull())
 			write(path, moved)
 		case op == "add" || op == "replace":
-			write(path, member(operation, "value"))
+			write(path, operation.GetInAnyCase("value"))
 		default:
 			write(path, moved)
 		}
@@ -105,22 +103,6 @@ func (s *sent) addBody(body *jsontree.Value, takesPatch bool) {
 	if !takesPatch { // it only looks like one, perhaps
 		s.parts = append(s.parts, part{place: inBody, value: body})
 	}
-}
-
-// isPlainOperation is false if a key in another letter case could make the API read another operation.
-func isPlainOperation(operation *jsontree.Value) bool {
-	return !slices.ContainsFunc(operation.Members(), func(m jsontree.Member) bool {
-		return m.Name != text.Fold(m.Name) && isAmong(text.Fold(m.Name), "op path from value")
-	})
-}
-
-func member(object *jsontree.Value, folded string) *jsontree.Value {
-	for _, m := range object.Members() {
-		if text.Fold(m.Name) == folded {
-			return m.Value
-		}
-	}
-	return nil
 }
 
 // addQuery adds the pairs of a link or a redirect.
