@@ -89,3 +89,11 @@ func TestRisksOnHeldOutGets(t *testing.T) {
 	isRisky := func(pick whitelist.Pick) bool { return survey.Find([]whitelist.Pick{pick}) != nil }
 	measure{"risky", isRisky, []string{"acts", "reveals"}, 0.8, 0.6}.run(t, readLabels(t, "risks.tsv"))
 }
+
+// The risk is a found record that is taken for a new one, and so deleted by an undo with only a warning.
+func TestCreationsOnHeldOutPosts(t *testing.T) {
+	isPlainCreation := func(pick whitelist.Pick) bool { return tool.OnlyCreates(pick.Operation) }
+	mayFind := func(pick whitelist.Pick) bool { return !isPlainCreation(pick) }
+	measure{"no plain creation", mayFind, []string{"finds"}, 0, 0.9}.run(t, readLabels(t, "finds.tsv"))
+	measure{"a plain creation", isPlainCreation, []string{"adds"}, 0.85, 0.4}.run(t, readLabels(t, "hints.tsv"))
+}

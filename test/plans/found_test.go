@@ -90,6 +90,16 @@ func TestACreationTimeWithinTheRequestShowsARecordToBeNew(t *testing.T) {
 	}
 }
 
+func TestAPrunedSpecStillTellsAFoundRecordFromANewOne(t *testing.T) {
+	api := &canned{answers: map[string]cannedAnswer{"POST /labels": {200, `{"id":7}`}}}
+	setup := kit.Setup{Spec: oddSpec, API: api.ServeHTTP, Env: kit.Env{"SCRIPTS": "write", "BASE_URL": "$API"}}
+	setup.Spec = kit.Pruned(t, setup)
+	d := desk{Server: kit.Start(t, setup)}
+	planned := named(t, d.plan(`await call("add_label", {title: "bug"})`))
+	d.OK("apply_plan", planned)
+	d.Refused("undo_plan", planned, "was there before")
+}
+
 func TestA200IsNoCreationWhereTheAPIHasA201ForThat(t *testing.T) {
 	d, api := startOdd(t)
 	api.answer("POST /labels", 200, `{"id":7}`)

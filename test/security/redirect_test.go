@@ -65,7 +65,7 @@ func TestARedirectLeadsOnlyWhereTheCallerMayGo(t *testing.T) {
 		{fewTools, "download", 302, "/v1/files/1/content", ""},
 	} {
 		env := kit.Env{"WHITELIST": c.whitelist, "BASE_URL": "$API/v1", "CONFIRM": "refund"}
-		for _, document := range []string{shop, pruned(t, kit.Setup{Spec: shop, Env: env})} {
+		for _, document := range []string{shop, kit.Pruned(t, kit.Setup{Spec: shop, Env: env})} {
 			s := kit.Start(t, kit.Setup{Spec: document, Env: env, API: redirectingOnce(c.status, c.to)})
 			res, isRefused := s.Call(c.tool, ""), c.refusal != ""
 			if res.IsError != isRefused || (len(s.Requests()) == 1) != isRefused || !strings.Contains(res.Text, c.refusal) {
@@ -73,19 +73,6 @@ func TestARedirectLeadsOnlyWhereTheCallerMayGo(t *testing.T) {
 			}
 		}
 	}
-}
-
-func pruned(t *testing.T, setup kit.Setup) string {
-	t.Helper()
-	view, err := kit.Start(t, setup).Gateway.Operator(t.Context())
-	if err != nil {
-		t.Fatal(err)
-	}
-	document, err := view.Directory.Prune(view.Directory.Catalogs[0])
-	if err != nil {
-		t.Fatal(err)
-	}
-	return string(document)
 }
 
 func TestARedirectStaysWithinACallersToolsAndPins(t *testing.T) {

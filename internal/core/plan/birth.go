@@ -7,13 +7,11 @@ package plan
 import (
 	"cmp"
 	"net/http"
-	"slices"
-	"strings"
 	"time"
 
 	"specgate/internal/base/jsontree"
-	"specgate/internal/base/text"
 	"specgate/internal/core/change"
+	"specgate/internal/openapi/tool"
 )
 
 // birth says whether a POST created the record that it answered with.
@@ -40,33 +38,20 @@ func (t *turn) birthOf(status int, reply, read *jsontree.Value) birth {
 	}
 	isWithinRequest := !at.Before(t.sentAt.Truncate(precision)) && time.Until(at) < time.Second
 	isOld := !at.IsZero() && t.sentAt.Sub(at) > clockSkew
-	tellsApart := t.op.Operation.Declares("200") && t.op.Operation.Declares("201")
 	switch {
 	case status == http.StatusCreated:
 		return bornThen
-	case isOld, status == http.StatusOK && tellsApart && !isWithinRequest:
+	case isOld, status == http.StatusOK && t.op.Operation.TellsCreationApart() && !isWithinRequest:
 		return bornEarlier
 	case isWithinRequest:
 		return bornThen
-	case at.IsZero() && t.onlyCreates():
+	case at.IsZero() && tool.OnlyCreates(t.op.Operation):
 		return bornBySpec
 	}
 	return bornUnsure
 }
 
 func (b birth) isInDoubt() bool { return b == bornUnsure || b == bornBySpec }
-
-// onlyCreates reports whether the spec calls the operation a creation, and hints at nothing else.
-func (t *turn) onlyCreates() bool {
-	op := t.op.Operation
-	title := text.Words(op.ID + " " + op.Summary())
-	hintsAtFinding := func(word string) bool {
-		return strings.HasPrefix(word, "exist") || strings.HasPrefix(word, "duplicat") || strings.HasPrefix(word, "reus") ||
-			word == "already" || word == "idempotent" || word == "otherwise"
-	}
-	return (slices.Contains(title, "create") || slices.Contains(title, "creates")) && !slices.Contains(title, "or") &&
-		!slices.ContainsFunc(append(title, text.Words(op.Description())...), hintsAtFinding)
-}
 
 // compareBirths settles what it can: a tool that answered 201 to one write had found the record when it answered 200.
 func (d *Detail) compareBirths() {

@@ -15,6 +15,7 @@ import (
 	"specgate/internal/base/text"
 	"specgate/internal/core/api"
 	"specgate/internal/core/change"
+	"specgate/internal/openapi/tool"
 )
 
 // reversal is the call that takes a write back. With no operation and no noUndo, there is nothing to take back.
@@ -58,7 +59,7 @@ func (t target) reverseCreation(r Result) reversal {
 		return noUndo("No operation that you may use deletes what it creates.")
 	case t.method() == http.MethodPut:
 		return reversal{op: deleter, arguments: t.session.ArgumentsFor(t.Prepared, deleter)}
-	case t.mayFindExisting():
+	case tool.MayFindExisting(t.op.Operation):
 		return noUndo("It may answer with a record that exists already, which must not be deleted.")
 	case t.answersWithList():
 		return noUndo("Its reply is a list, which does not say what is new.")
@@ -68,12 +69,6 @@ func (t target) reverseCreation(r Result) reversal {
 		return noUndo("The API's reply did not show for sure which record is the new one.")
 	}
 	return reversal{op: deleter, arguments: t.childArguments(deleter, r.Key.value())}
-}
-
-func (t target) mayFindExisting() bool {
-	words := text.Words(t.op.Operation.ID + " " + t.op.Operation.Summary())
-	isCreateOr := slices.Contains(words, "or") && (slices.Contains(words, "update") || slices.Contains(words, "get"))
-	return isCreateOr || slices.Contains(words, "upsert") || slices.Contains(words, "ensure")
 }
 
 func (t target) answersWithList() bool {

@@ -207,5 +207,9 @@ func (p *pruner) operation(op Kept) (*jsontree.Value, error) {
 		out.Add("requestBody", p.holder(body))
 	}
 	out.Add(returnsKey, p.sharedSchema(op.Returns()))
-	return p.addResponses(out, op.Replies()), err
+	p.addResponses(out, op.Replies())
+	if op.TellsCreationApart() { // an undo must not delete what a 200 only found
+		out.Get("responses").Add("201", emptyResponse())
+	}
+	return out, err
 }

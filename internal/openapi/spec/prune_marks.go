@@ -29,7 +29,7 @@ type markGraph struct {
 func (g *markGraph) isTooLarge() bool { return len(g.order) > maxMarks || g.cost > maxMarksCost }
 
 // addResponses writes the least that reads back as the same Replies.
-func (p *pruner) addResponses(operation *jsontree.Value, replies Replies) *jsontree.Value {
+func (p *pruner) addResponses(operation *jsontree.Value, replies Replies) {
 	p.explore(replies.Marks)
 	schema := p.marksSchema(replies.Marks)
 	success := emptyResponse()
@@ -57,7 +57,7 @@ func (p *pruner) addResponses(operation *jsontree.Value, replies Replies) *jsont
 	for _, status := range replies.Redirects {
 		responses.Add(strconv.Itoa(status), emptyResponse())
 	}
-	return operation.Add("responses", responses)
+	operation.Add("responses", responses)
 }
 
 func emptyResponse() *jsontree.Value {

@@ -45,5 +45,7 @@ func (d *Document) replySchema(response *jsontree.Value) *jsontree.Value {
 	return media.Get("schema")
 }
 
-// Declares reports whether the operation lists a reply with this status.
-func (o *Operation) Declares(status string) bool { return o.responses().Get(status) != nil }
+// TellsCreationApart reports whether the operation lists both 200 and 201, so that a 200 has made nothing new.
+func (o *Operation) TellsCreationApart() bool {
+	return o.responses().Get("200") != nil && o.responses().Get("201") != nil
+}
