@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
+import { rmSync, writeFileSync } from "node:fs";
 import { createInterface } from "node:readline";
 import { type TestContext, test } from "node:test";
 import { binary, startSpecgate } from "../harness.ts";
@@ -63,6 +64,21 @@ test("the page", async (t) => {
     await page.goto(`${link}x`);
     await expectScreen(page, "not-here", /Ask your assistant/);
     assert.equal(api.writes.length, 1);
+  });
+
+  await t.test("signing out says whether it holds everywhere", async (t) => {
+    const { api, key, url } = await start(t);
+    const page = await visit(t, browser, new URL("/page", url).href);
+    await signInByKey(page, key);
+    await pressByKeyboard(page, "Sign out");
+    await expectScreen(page, "signed-out", /You are signed out What waits/);
+    await pressByKeyboard(page, "Sign in again");
+    await signInByKey(page, key);
+    const store = api.settings.SPECGATE_STORE ?? assert.fail("no store");
+    rmSync(store, { recursive: true });
+    writeFileSync(store, "no folder can be made here");
+    await pressByKeyboard(page, "Sign out");
+    await expectScreen(page, "signed-out-here", /in this browser only/);
   });
 
   await t.test("a large plan is read at a glance, and undone", async (t) => {
