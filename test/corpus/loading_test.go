@@ -83,6 +83,6 @@ func pruneSome(t *testing.T, name string, complete bool) string {
 			t.Fatal(name, err)
 		}
 	}
-	pruned, err := doc.Prune(kept, nil)
+	pruned, err := doc.Prune(kept, nil, nil)
 	return fmt.Sprint(pruned, err)
 }

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -89,10 +90,17 @@ func TestARuleThatAFreeFormBodyCouldPassByStopsTheStart(t *testing.T) {
 }
 
 func TestARuleForAnOperationThatIsNotExposedIsIdle(t *testing.T) {
-	s := kit.Start(t, kit.Setup{Spec: shop, Env: kit.Env{
-		"WHITELIST": "GET /**", "RULES": `- {tools: [pay], allow: {amount: {maximum: 5}}}` + "\n" + `- {arguments: ["!force"]}`,
-	}})
-	s.OK("orders", "")
+	const rules = `- {tools: [pay], allow: {amount: {maximum: 5}}}
+- {arguments: ["!force"]}
+- {tools: ["*r*"], arguments: ["!options"]}`
+	setup := kit.Setup{Spec: shop, Env: kit.Env{"WHITELIST": "GET /**", "RULES": rules}}
+	for range 3 { // whole, pruned, and pruned again
+		kit.Start(t, setup).OK("orders", "")
+		setup.Spec = kit.Pruned(t, setup)
+	}
+	setup.Env["RULES"] = `- {arguments: ["!forse"]}`
+	_, err := kit.TryStart(t, setup)
+	kit.Contains(t, fmt.Sprint(err), `"forse" matches no argument`)
 }
 
 func TestASpecThatComesLateAndLacksANameGivesNoTools(t *testing.T) {

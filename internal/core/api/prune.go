@@ -37,6 +37,7 @@ func (d *Directory) Prune(c *Catalog) ([]byte, error) {
 		isNeeded[op] = true
 	}
 	isLeftOut := func(op *spec.Operation) bool { return isKept[op] || !isNeeded[op] && !needsAll[op.Method] }
-	pruned, err := c.Doc.Prune(kept, slices.DeleteFunc(slices.Clone(c.Doc.Operations), isLeftOut))
+	omitted := slices.DeleteFunc(slices.Clone(c.Doc.Operations), isLeftOut)
+	pruned, err := c.Doc.Prune(kept, omitted, d.registry.settings.Rules.IdleNames(c.ruleSpec()))
 	return append(pruned.JSON(), '\n'), err
 }

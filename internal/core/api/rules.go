@@ -72,7 +72,7 @@ func (c *Catalog) ruleSpec() rule.Spec {
 	}
 	tools := map[key]*tool.Tool{}
 	return rule.Spec{
-		API: c.API.Name, Exposed: c.Picks,
+		API: c.API.Name, Exposed: c.Picks, PrunedNames: c.Doc.RuleNames(),
 		Others: sync.OnceValue(func() []whitelist.Pick { return c.API.Whitelist.Others(c.Doc, c.Picks) }),
 		Tool: func(pick whitelist.Pick) *tool.Tool {
 			k := key{pick.Operation, pick.Name}

@@ -33,7 +33,7 @@ func loadAndPrune(t *testing.T, document string) error {
 		kept = append(kept, spec.Kept{Operation: op})
 	}
 	_, _ = doc.Server()
-	_, err = doc.Prune(kept, nil)
+	_, err = doc.Prune(kept, nil, nil)
 	return err
 }
 

@@ -73,6 +73,6 @@ func TestPruningRefusesExponentialReplies(t *testing.T) {
 	doc := parse(t, withBody(`{"$ref":"@top"}`,
 		`"top":{"properties":{"a":{"anyOf":[{"$ref":"@top"},{"$ref":"@s0"}]},"b":{"$ref":"@top"}}},`+
 			many(40, `"s$I":{"properties":{"a":{"$ref":"@s$NEXT"},"b":{"$ref":"@s$NEXT"}}}`)))
-	_, err := doc.Prune([]spec.Kept{{Operation: doc.Operations[0]}}, nil)
+	_, err := doc.Prune([]spec.Kept{{Operation: doc.Operations[0]}}, nil, nil)
 	kit.Contains(t, fmt.Sprint(err), "more than the limit")
 }

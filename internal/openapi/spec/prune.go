@@ -17,6 +17,7 @@ const (
 	prunedVersion = "1"
 	nameKey       = "x-specgate-name"
 	returnsKey    = "x-specgate-returns"
+	ruleNamesKey  = "ruleNames"
 )
 
 // IsPruned reports whether a file's content is a pruned spec.
@@ -24,6 +25,11 @@ func IsPruned(content []byte) bool { return bytes.Contains(content, []byte(`"`+p
 
 // IsPruned reports whether specgate wrote the document.
 func (d *Document) IsPruned() bool { return d.main.root.child(prunedKey) != nil }
+
+// RuleNames returns the names in the operator's rules that only operations which were pruned away had.
+func (d *Document) RuleNames() []string {
+	return d.optional(d.main, d.main.root.child(prunedKey).child(ruleNamesKey)).Texts()
+}
 
 // Kept is an operation that a pruned spec offers.
 type Kept struct {
@@ -35,7 +41,7 @@ type Kept struct {
 // Prune returns one self-contained document that gives the same tools, reply shapes
 // and redaction for the kept operations. The omitted ones stay as bare routes,
 // which can be excluded and guarded but never offered.
-func (d *Document) Prune(kept []Kept, omitted []*Operation) (*jsontree.Value, error) {
+func (d *Document) Prune(kept []Kept, omitted []*Operation, ruleNames []string) (*jsontree.Value, error) {
 	p := &pruner{doc: d, names: map[*jsontree.Value]string{}, taken: map[string]bool{}}
 	// The first round finds the schemas that are referred to, so that the second writes each of them once.
 	if _, err := p.paths(kept); err != nil {
@@ -58,6 +64,9 @@ func (d *Document) Prune(kept []Kept, omitted []*Operation) (*jsontree.Value, er
 	}
 	own := jsontree.NewObject().Add("version", jsontree.NewNumber(prunedVersion)).Add("omitted", routes.Object())
 	addText(own, routesKey, d.otherRoutes(kept, omitted))
+	if len(ruleNames) > 0 {
+		own.Add(ruleNamesKey, jsontree.NewStrings(ruleNames))
+	}
 	if isTooLarge(pruned.Add(prunedKey, own)) {
 		return nil, errors.New("the pruned spec would be larger than the limit of 128 MiB; expose fewer operations")
 	}

@@ -15,7 +15,7 @@ func pruneTo(t testing.TB, doc *spec.Document, exposed, omitted []*spec.Operatio
 	for _, op := range exposed {
 		kept = append(kept, spec.Kept{Operation: op})
 	}
-	pruned, err := doc.Prune(kept, omitted)
+	pruned, err := doc.Prune(kept, omitted, nil)
 	if err != nil {
 		t.Fatal(err)
 	}

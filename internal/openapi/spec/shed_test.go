@@ -55,7 +55,7 @@ func TestSheddingChangesNothingExposed(t *testing.T) {
 			if i == 1 {
 				_, _ = doc.Complete(t.Context(), exposed)
 			}
-			pruned, err := doc.Prune([]spec.Kept{{Operation: exposed[0]}}, nil)
+			pruned, err := doc.Prune([]spec.Kept{{Operation: exposed[0]}}, nil, nil)
 			seen[i] = fmt.Sprint(pruned, err)
 		}
 		kit.Equal(t, seen[1], seen[0])

@@ -18,6 +18,8 @@ type Spec struct {
 	Others func() []whitelist.Pick
 	// Tool returns nil where the spec is too broken.
 	Tool func(whitelist.Pick) *tool.Tool
+	// PrunedNames were its IdleNames before it was pruned.
+	PrunedNames []string
 }
 
 // Misfit is a rule that does not fit the specs.
@@ -87,16 +89,6 @@ func (r *Rule) checkPattern(specs []Spec, pattern string, isUnfenced bool) error
 	return r.fault(at(key, pattern), "%q matches no operation%s", text.Clip(pattern, 80), nearest(pattern, names))
 }
 
-// Names reports whether a pattern of the rules matches this operation, and none of the exposed ones.
-func (s Set) Names(pick whitelist.Pick, exposed []whitelist.Pick) bool {
-	return slices.ContainsFunc(s, func(r *Rule) bool {
-		return r.preset == "" && slices.ContainsFunc(slices.Concat(r.tools, r.unfenced), func(pattern string) bool {
-			matches := func(pick whitelist.Pick) bool { return pick.MatchesAnyName([]string{pattern}) }
-			return matches(pick) && !slices.ContainsFunc(exposed, matches)
-		})
-	})
-}
-
 // use is a name in a rule, with where it was written.
 type use struct {
 	name  string
@@ -160,6 +152,7 @@ func (r *Rule) checkNames(specs []Spec) []Misfit {
 		return nil
 	}
 	for _, s := range specs {
+		unmatched = slices.DeleteFunc(unmatched, func(u use) bool { return slices.Contains(s.PrunedNames, u.name) })
 		for _, pick := range s.Others() {
 			if r.fits(pick) && pick.Operation.Omitted && r.tools != nil {
 				return nil // a pruned spec no longer says what it takes
