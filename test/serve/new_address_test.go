@@ -73,6 +73,7 @@ func TestAPlanAsksForANewAddressBesideAnOmittedSecret(t *testing.T) {
 func TestAJSONPatchThatReachesASecretNeedsThePerson(t *testing.T) {
 	const held = `{"name":"a","db":{"host":"a.test","password":"s3cret9"},"site":{"url":"https://a.test"},
 		"hooks":[{"url":"https://a.test/in"},{"url":"https://a.test/out","secret":"s3cret9"}]}`
+	const harmless = `"op":"copy","from":"/name","path":"/title"`
 	document := kit.Spec(`{"/apps/1":{
 		"patch":{"operationId":"edit","requestBody":{"content":{"application/json-patch+json":{}}}},
 		"get":{"operationId":"read","responses":{"200":{"content":{"application/json":{"schema":{"properties":{
@@ -88,17 +89,27 @@ func TestAJSONPatchThatReachesASecretNeedsThePerson(t *testing.T) {
 		{"*", held, `"op":"move","from":"/db","path":"/notes"`, "asks"},
 		{"*", held, `"op":"copy","from":"/mail/pin","path":"/name"`, "asks"},
 		{"edit", held, `"op":"copy","from":"/db/password","path":"/name"`, "asks"},
+		{"*", `{"ok":false,"error":"down"}`, harmless, "asks"},
+		{"*", held, strings.Repeat(harmless+"},{", 200) + harmless, "asks"},
 
 		{"*", held, `"op":"replace","path":"/site/url","value":"https://b.test"`, "GET PATCH"},
-		{"*", held, `"op":"copy","from":"/name","path":"/title"`, "GET PATCH"},
+		{"*", held, harmless, "GET PATCH"},
 		{"*", held, `"op":"move","from":"/hooks/1","path":"/hooks/0"`, "PATCH"},
 		{"*", held, `"op":"test","path":"/db/host","value":"a.test"`, "PATCH"},
 		{"*", held, `"op":"replace","path":"/name","value":"b"`, "PATCH"},
-		{"edit", held, `"op":"copy","from":"/name","path":"/title"`, "PATCH"},
+		{"edit", held, harmless, "PATCH"},
 	} {
-		s := kit.Start(t, kit.Setup{Spec: document, Env: kit.Env{"WHITELIST": c.whitelist}, API: kit.JSON(c.stored)})
-		if got := askedOrSent(t, s, "edit", `{"body":[{`+c.step+`}]}`, "a secret"); got != c.want {
+		s := kit.Start(t, kit.Setup{Spec: document, Env: kit.Env{"WHITELIST": c.whitelist}, API: readingAs(c.stored)})
+		if got := askedOrSent(t, s, "edit", `{"body":[{`+c.step+`}]}`, "secret"); got != c.want {
 			t.Errorf("%+v: %s", c, got)
+		}
+	}
+}
+
+func readingAs(stored string) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		if r.Method == http.MethodGet {
+			kit.JSON(stored)(w, r)
 		}
 	}
 }

@@ -21,6 +21,9 @@ type patchRisk struct {
 	question string
 }
 
+// maxPatchRisks bounds the looks at the record. With more, the person is asked unchecked.
+const maxPatchRisks = 200
+
 func (p *Prepared) patchRisks() (risks []patchRisk) {
 	body, _ := p.Body()
 	if p.Operation.ReadOnly {
@@ -36,19 +39,22 @@ func (p *Prepared) patchRisks() (risks []patchRisk) {
 			source := change.Pointer(from)
 			value = jsontree.NewString("https://unknown.invalid") // what it copies may be any address
 			if op == "copy" || !isReordering(source, to) {
-				question := fmt.Sprintf("It copies %s to %s, where a secret in it may be read.", source, to)
+				question := fmt.Sprintf("It copies %s to %s, where a secret in it may be read.",
+					shortPath(source), shortPath(to))
 				risks = append(risks, patchRisk{source, question})
 			}
 		}
 		name, holder := fieldAt(to)
 		isAddress := func(item *jsontree.Value) bool { return setsAddress(name, item) }
 		if op != "test" && (isAddress(value) || slices.ContainsFunc(value.Items(), isAddress)) {
-			question := fmt.Sprintf("It sets %s, so a secret of this record may go to a new address.", to)
+			question := fmt.Sprintf("It sets %s, so a secret of this record may go to a new address.", shortPath(to))
 			risks = append(risks, patchRisk{holder, question})
 		}
 	}
 	return risks
 }
+
+func shortPath(path change.Path) string { return text.Clip(text.Line(path.String()), 100) }
 
 // fieldAt returns the name of the field that a path leads into, and the path of the object that has it.
 func fieldAt(path change.Path) (name string, holder change.Path) {
@@ -72,6 +78,10 @@ func (s *Session) askIfPatchReachesSecret(ctx context.Context, p *Prepared) erro
 	if risks == nil {
 		return nil
 	}
+	if len(risks) > maxPatchRisks {
+		p.Need.Ask("It copies or sets too many values to check that none reaches a secret.")
+		return nil
+	}
 	places := p.redactor.Places(ctx, redact.Answer{Marks: p.marks}, "")
 	if reader := s.Reader(p.Operation); reader != nil {
 		stored, _, err := s.readStored(ctx, p)
@@ -79,13 +89,15 @@ func (s *Session) askIfPatchReachesSecret(ctx context.Context, p *Prepared) erro
 			return err
 		}
 		if stored == nil {
-			p.Need.Ask(risks[0].question)
+			p.Need.Ask("Its record could not be read, to check that it moves or copies no secret.")
 			return nil
 		}
 		places = stored.redactor.Places(ctx, stored.answer, reader.Operation.Path)
 	}
-	if i := slices.IndexFunc(risks, func(risk patchRisk) bool { return places.HoldSecret(ctx, risk.secretAt) }); i >= 0 {
-		p.Need.Ask(risks[i].question)
+	for _, risk := range risks {
+		if places.HoldSecret(ctx, risk.secretAt) {
+			p.Need.Ask(risk.question)
+		}
 	}
 	return nil
 }
