@@ -80,6 +80,13 @@ func TestDynamicCallsTakeTheSamePath(t *testing.T) {
 	s.Refused("describe_operation", `{"name":"source_create"}`, "nearest are: create_source")
 }
 
+func TestTheStartOfALongNameIsNearestToIt(t *testing.T) {
+	spec := kit.Spec(`{"/ready":{"get":{"operationId":"ready_get"}},
+		"/models":{"get":{"operationId":"list_models_api_v1_models_get"}}}`)
+	s := kit.Start(t, kit.Setup{Spec: spec, Env: kit.Env{"MODE": "dynamic"}})
+	s.Refused("describe_operation", `{"name":"list_models"}`, "nearest are: list_models_api")
+}
+
 func TestADescriptionFitsAResult(t *testing.T) {
 	s := kit.Start(t, kit.Setup{Spec: manyOperations(1, 20), Env: kit.Env{"MODE": "dynamic", "MAX_RESULT": "2000"}})
 	described := s.OK("describe_operation", `{"name":"get_v0"}`).Text

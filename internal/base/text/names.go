@@ -63,6 +63,9 @@ func Nearest(name string, candidates iter.Seq[string], n int) []string {
 		if strings.Contains(name, "_") { // create_issue for issues_create
 			distance = min(distance, 1+levenshtein.ComputeDistance(sortWords(name), sortWords(spelled)))
 		}
+		if strings.HasPrefix(spelled, name+"_") { // list_models for list_models_api_v1_models_get
+			distance = min(distance, 2)
+		}
 		place := len(nearest)
 		for place > 0 && distances[place-1] > distance {
 			place--
