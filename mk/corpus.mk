@@ -36,8 +36,8 @@ redaction: specs ## Measure redaction on labelled values
 search: specs ## Measure search on labelled queries
 	cd test/search && $(CORPUS) $(SEARCH_FLAGS)
 
-hints: specs ## Measure the read-only and destructive hints
-	cd test/corpus && $(CORPUS) -run 'OnHeldOut(Posts|Gets)$$'
+hints: specs ## Measure the guesses about operations
+	cd test/corpus && $(CORPUS) -run 'OnHeldOut(Posts|Gets|Writes)$$'
 
 $(STRIPE_MOCK):
 	GOBIN="$(@D)" go install github.com/stripe/stripe-mock@$(STRIPE_MOCK_VERSION)

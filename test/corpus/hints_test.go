@@ -4,11 +4,13 @@ package corpus
 
 import (
 	"fmt"
+	"net/http"
 	"os"
 	"slices"
 	"strings"
 	"testing"
 
+	"specgate/internal/core/change"
 	"specgate/internal/openapi/risk"
 	"specgate/internal/openapi/spec"
 	"specgate/internal/openapi/tool"
@@ -96,4 +98,28 @@ func TestCreationsOnHeldOutPosts(t *testing.T) {
 	mayFind := func(pick whitelist.Pick) bool { return !isPlainCreation(pick) }
 	measure{"no plain creation", mayFind, []string{"finds"}, 0, 0.9}.run(t, readLabels(t, "finds.tsv"))
 	measure{"a plain creation", isPlainCreation, []string{"adds"}, 0.85, 0.4}.run(t, readLabels(t, "hints.tsv"))
+}
+
+func TestPlacesOnHeldOutWrites(t *testing.T) {
+	found, right := 0, 0
+	for _, pick := range readLabels(t, "places.tsv") {
+		field, want, _ := strings.Cut(pick.label, " ")
+		isRead := func(op *spec.Operation) bool { return op.Method == http.MethodGet && op.Path == pick.Operation.Path }
+		operations := pick.Operation.Document().Operations
+		made, err := tool.New(pick.Pick, tool.Policy{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		places := change.PlacesBySpec(made.BodyFields(), operations[slices.IndexFunc(operations, isRead)].ReplySample())
+		if place := places[field]; place != nil {
+			found++
+			if strings.Join(place, ".") == want {
+				right++
+			}
+		}
+	}
+	fmt.Printf("of %d fields that are found elsewhere in a read, %d are there\n", found, right)
+	if right < 70 || 10*right < 9*found {
+		t.Error("want 70 places found, and nine in ten of them right")
+	}
 }

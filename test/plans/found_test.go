@@ -16,6 +16,10 @@ func cardOf(created string) string { return `{"id":7,"title":"Mine","created":` 
 
 func ago(d time.Duration) string { return kit.Quote(time.Now().Add(-d).Format(time.RFC3339Nano)) }
 
+func agoInNoZone(d time.Duration) string {
+	return kit.Quote(time.Now().UTC().Add(-d).Format("2006-01-02T15:04:05.000000"))
+}
+
 // afterCreating applies a creation whose answer is a 200 with this card, and names its plan.
 func afterCreating(t *testing.T, card string) (desk, *canned, string) {
 	t.Helper()
@@ -32,6 +36,7 @@ func TestUndoDeletesNoRecordThatWasThereBefore(t *testing.T) {
 	lately := time.Now().Add(-time.Minute)
 	for _, created := range []string{
 		ago(20 * time.Minute), ago(time.Minute), fmt.Sprint(lately.Unix()), fmt.Sprint(lately.UnixMilli()),
+		agoInNoZone(48 * time.Hour), `null,"body":{"created":` + ago(time.Hour) + `}`,
 	} {
 		d, _, planned := afterCreating(t, cardOf(created))
 		d.Refused("undo_plan", planned, "was there before")
@@ -74,6 +79,7 @@ func TestWithNoCreationTimeTheSpecsWordCounts(t *testing.T) {
 func TestACreationTimeWithinTheRequestShowsARecordToBeNew(t *testing.T) {
 	for _, now := range []func() string{
 		func() string { return ago(0) }, func() string { return fmt.Sprint(time.Now().Unix()) },
+		func() string { return agoInNoZone(0) },
 	} {
 		api := &canned{answers: map[string]cannedAnswer{"DELETE /boxes/x/cards/7": {204, ""}}}
 		stamping := func(w http.ResponseWriter, r *http.Request) {
@@ -86,8 +92,15 @@ func TestACreationTimeWithinTheRequestShowsARecordToBeNew(t *testing.T) {
 		d := desk{Server: kit.Start(t, kit.Setup{Spec: oddSpec, API: stamping, Env: kit.Env{"SCRIPTS": "write"}})}
 		planned := named(t, d.plan(createCard))
 		d.OK("apply_plan", planned)
-		kit.Equal(t, tally(t, d.OK("apply_plan", named(t, d.OK("undo_plan", planned)))), "1 0 0 0")
+		undo := d.OK("undo_plan", planned)
+		kit.Lacks(t, undo.Text, "did not say")
+		kit.Equal(t, tally(t, d.OK("apply_plan", named(t, undo))), "1 0 0 0")
 	}
+}
+
+func TestACreationTimeThatAZoneCouldExplainProvesNothing(t *testing.T) {
+	d, _, planned := afterCreating(t, cardOf(agoInNoZone(3*time.Hour)))
+	kit.Contains(t, d.OK("undo_plan", planned).Text, "did not say that this record was new")
 }
 
 func TestAPrunedSpecStillTellsAFoundRecordFromANewOne(t *testing.T) {

@@ -12,7 +12,7 @@ import (
 )
 
 // canned is an API whose answers a test sets as it goes. Each is a status and a body, by a method and a path.
-// The answer to a PATCH is also that to the next read.
+// The answer to a PATCH or a PUT is also that to the next read.
 type canned struct {
 	mu      sync.Mutex
 	answers map[string]cannedAnswer
@@ -46,7 +46,7 @@ func (api *canned) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		api.writes = append(api.writes, strings.TrimSpace(request+" "+string(body)))
 	}
 	found, isSet := api.answers[request]
-	if isSet && r.Method == http.MethodPatch {
+	if isSet && (r.Method == http.MethodPatch || r.Method == http.MethodPut) {
 		api.answers["GET "+r.URL.Path] = found
 	}
 	switch {

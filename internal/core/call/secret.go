@@ -13,6 +13,7 @@ import (
 
 	"specgate/internal/base/jsontree"
 	"specgate/internal/core/api"
+	"specgate/internal/core/change"
 	"specgate/internal/reply/redact"
 )
 
@@ -82,9 +83,10 @@ func (s *Session) keepSecrets(ctx context.Context, p *Prepared) error {
 
 func (s *Session) writeOver(p *Prepared, stored *storedRecord) redact.Write {
 	body, _ := p.Body()
+	read, fields := s.Reader(p.Operation).Operation, p.tool.BodyFields()
 	return redact.Write{
-		Body: body, Stored: stored.answer, Route: s.Reader(p.Operation).Operation.Path,
-		Merges: p.Operation.Operation.Method != http.MethodPut, Fields: p.tool.BodyFields(),
+		Body: body, Stored: stored.answer, Route: read.Path, Merges: p.Operation.Operation.Method != http.MethodPut,
+		Fields: fields, Elsewhere: change.PlacesBySpec(fields, read.ReplySample()),
 	}
 }
 

@@ -31,11 +31,14 @@ func (e Edit) Rebase(s States, onlyChanges bool) (sent *jsontree.Value, conflict
 	meant, wanted := e.Changes(s.Planned), e.Applied(e.view(s.Planned))
 	whole := s.Now
 	s = States{e.view(s.Planned), e.view(s.Now), e.view(s.Left)}
-	sent = e.Sent
+	sent, unread := e.Sent, unreadIn(e.Sent, s.Now)
 	for _, f := range Between(s.Planned, s.Now) {
 		isMeant := anyOverlaps(meant, f.Path)
 		switch {
 		case !e.touches(f.Path, s.Planned):
+			if anyMayWrite(unread, f.Path) && !s.isOwn(f) && !isBookkeeping(f.Path, s.Now) {
+				conflicts = append(conflicts, f)
+			}
 		case isMeant && (s.isOwn(f) || Equal(f.Path.In(wanted), f.After) || e.holds(f.Path[:1], whole)):
 		case isMeant:
 			conflicts = append(conflicts, f)
@@ -120,8 +123,10 @@ func (e Edit) sets(f Field) bool {
 
 // BeforeDeleting returns the changes of others that a deletion would take with it. With no writable fields, any may be.
 func (s States) BeforeDeleting(writable []string) []Field {
+	unread := lacking(writable, s.Now)
 	return slices.DeleteFunc(s.byOthers(), func(f Field) bool {
-		isServers := len(f.Path) > 0 && writable != nil && !slices.Contains(writable, f.Path[0])
+		isServers := len(f.Path) > 0 && writable != nil && !slices.Contains(writable, f.Path[0]) &&
+			!anyMayWrite(unread, f.Path)
 		return isServers || isBookkeeping(f.Path, s.Now) || namesOneOf(f.Path, "version revision")
 	})
 }

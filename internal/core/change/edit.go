@@ -47,6 +47,8 @@ type Edit struct {
 	Writable []string
 	// Noun is the path's. A field of that name is what the write is for, and never the server's own.
 	Noun string
+	// MayKeep says of a Replace that the API is likely to keep what it leaves out, though it may not.
+	MayKeep bool
 }
 
 // IsByFields reports whether the body says which of the record's fields it changes. A plain list does not.
@@ -90,8 +92,24 @@ func (e Edit) Applied(record *jsontree.Value) *jsontree.Value {
 		}
 	}
 	return jsontree.NewObject(slices.DeleteFunc(slices.Clone(after.Object().Members()), func(m jsontree.Member) bool {
-		return e.Style == Replace && sent.Get(m.Name) == nil && e.isWritable(m.Name) && !mayDrift(Path{m.Name}, record)
+		return !e.MayKeep && sent.Get(m.Name) == nil && e.standsFor(m.Name, record)
 	})...)
+}
+
+// standsFor reports whether the edit says what a field holds even by leaving it out.
+func (e Edit) standsFor(name string, record *jsontree.Value) bool {
+	return e.Style == Replace && e.isWritable(name) && !mayDrift(Path{name}, record)
+}
+
+// LeftOut returns the fields that hold something, and that a Replace does not send.
+func (e Edit) LeftOut(record *jsontree.Value) (names []string) {
+	sent := e.Sent.Index()
+	for _, field := range record.Members() {
+		if sent.Get(field.Name) == nil && !isEmpty(field.Value) && e.standsFor(field.Name, record) {
+			names = append(names, field.Name)
+		}
+	}
+	return names
 }
 
 func (e Edit) merged(stored, sent *jsontree.Value) *jsontree.Value {

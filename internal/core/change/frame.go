@@ -25,6 +25,9 @@ type Frame struct {
 	wrapper string
 	// whole is the body's one field, where the reply is no object but that field's value.
 	whole string
+	// Of the fields that a write declares, the sought ones are not at the record's top. They may be in its sections.
+	declared         map[string]bool
+	sought, sections []string
 }
 
 // FrameOf finds the frame from a record as it was read, and a body, which may be nil. The noun is the path's.
@@ -90,10 +93,11 @@ func isNoun(name, noun string) bool {
 	return name != "" && slices.Contains(forms, noun)
 }
 
-// Wrapping returns the frame for a body with these declared fields, of which a lone one may be a wrapper.
-func (f Frame) Wrapping(declared []string, record *jsontree.Value, noun string) Frame {
-	if len(declared) == 1 && record.Get(declared[0]) == nil && f.wraps(declared[0], noun) {
-		f.wrapper = declared[0]
+// Wrapping returns the frame for a body whose only field, with these inside it, is none of the record's.
+func (f Frame) Wrapping(lone string, inside []string, record *jsontree.Value, noun string) Frame {
+	holdsOwnFields := len(lacking(inside, record)) < len(inside)
+	if holdsOwnFields || f.wraps(lone, noun) {
+		f.wrapper = lone
 	}
 	return f
 }
@@ -101,8 +105,10 @@ func (f Frame) Wrapping(declared []string, record *jsontree.Value, noun string) 
 // Wrapper returns the one field of a body that holds all the record's, or "".
 func (f Frame) Wrapper() string { return f.wrapper }
 
-// Record returns the record in a reply, or nil.
-func (f Frame) Record(reply *jsontree.Value) *jsontree.Value {
+// Record returns the record in a reply, with its fields as a write names them; or nil.
+func (f Frame) Record(reply *jsontree.Value) *jsontree.Value { return f.gathered(f.unwrapped(reply)) }
+
+func (f Frame) unwrapped(reply *jsontree.Value) *jsontree.Value {
 	if f.whole != "" && reply != nil && !isObject(reply) {
 		return jsontree.NewObject().Add(f.whole, reply)
 	}
@@ -114,6 +120,11 @@ func (f Frame) Record(reply *jsontree.Value) *jsontree.Value {
 
 // Reply is the reverse of Record, within an earlier reply.
 func (f Frame) Reply(earlier, record *jsontree.Value) *jsontree.Value {
+	return f.Wrapped(earlier, f.scattered(record))
+}
+
+// Wrapped puts a record, as the API gave it, into an earlier reply.
+func (f Frame) Wrapped(earlier, record *jsontree.Value) *jsontree.Value {
 	if f.whole != "" {
 		return record.Get(f.whole)
 	}

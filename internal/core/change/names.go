@@ -154,28 +154,40 @@ func IsSameRecord(a, b *jsontree.Value) bool {
 // IsWorthKeeping reports whether a record's field holds something that a person may have put there.
 func IsWorthKeeping(record *jsontree.Value, name string) bool {
 	value, path := record.Get(name), Path{name}
-	isEmpty := value.Text() == "" && len(value.Items())+len(value.Members()) == 0
-	return !isEmpty && !IsHidden(value) && !isBookkeeping(path, record) && !namesOneOf(path, birthmarks)
+	return !isEmpty(value) && !IsHidden(value) && !isBookkeeping(path, record) && !namesOneOf(path, birthmarks)
+}
+
+func isEmpty(value *jsontree.Value) bool {
+	return value.Text() == "" && len(value.Items())+len(value.Members()) == 0
 }
 
 // CreatedAt returns when a record says that it was created, or the zero time. It reads RFC 3339, and seconds or
-// milliseconds since 1970.
-func CreatedAt(record *jsontree.Value) time.Time {
+// milliseconds since 1970. A time without a zone is read as UTC.
+func CreatedAt(record *jsontree.Value) (at time.Time, hasZone bool) {
 	const leastSeconds, leastMilliseconds = 1e9, 1e12
 	_, record = ownFields(record)
-	for _, m := range slices.Concat(record.Members(), record.Get("metadata").Members()) {
+	fields := slices.Clone(record.Members())
+	for _, member := range record.Members() {
+		if isOneOf(member.Name, sectionNames) {
+			fields = append(fields, member.Value.Members()...)
+		}
+	}
+	for _, m := range fields {
 		if !isOneOf(m.Name, birthTimes) {
 			continue
 		}
 		if at, err := time.Parse(time.RFC3339, m.Value.Text()); err == nil {
-			return at
+			return at, true
+		}
+		if at, err := time.Parse("2006-01-02T15:04:05", m.Value.Text()); err == nil {
+			return at, false
 		}
 		switch n, _ := strconv.ParseInt(m.Value.Text(), 10, 64); {
 		case n >= leastMilliseconds:
-			return time.UnixMilli(n)
+			return time.UnixMilli(n), true
 		case n >= leastSeconds:
-			return time.Unix(n, 0)
+			return time.Unix(n, 0), true
 		}
 	}
-	return time.Time{}
+	return time.Time{}, false
 }

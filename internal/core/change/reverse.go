@@ -45,8 +45,8 @@ func (e Edit) Reverse(before, after *jsontree.Value, isForeseen bool) Reversal {
 func (e Edit) Unread(before, after *jsontree.Value) (names []string) {
 	earlier, later := before.Index(), after.Index()
 	for _, field := range e.Sent.Members() {
-		isEmpty := slices.Contains([]string{"null", `""`, "false", "0", "[]", "{}"}, field.Value.String())
-		if !isEmpty && earlier.Get(field.Name) == nil && later.Get(field.Name) == nil {
+		isZero := slices.Contains([]string{"null", `""`, "false", "0", "[]", "{}"}, field.Value.String())
+		if !isZero && earlier.Get(field.Name) == nil && later.Get(field.Name) == nil {
 			names = append(names, field.Name)
 		}
 	}

@@ -32,11 +32,8 @@ const mayBeOlder = "The API did not say that this record was new. If it was ther
 
 // birthOf judges a creation by its status, and by its record as the reply or a read has it.
 func (t *turn) birthOf(status int, reply, read *jsontree.Value) birth {
-	at, precision := cmp.Or(change.CreatedAt(t.recordIn(read)), change.CreatedAt(t.recordIn(reply))), time.Millisecond
-	if at.Nanosecond() == 0 {
-		precision = time.Second
-	}
-	isWithinRequest := !at.Before(t.sentAt.Truncate(precision)) && time.Until(at) < time.Second
+	at := cmp.Or(t.createdAt(read), t.createdAt(reply))
+	isWithinRequest := t.isWithinRequest(at)
 	isOld := !at.IsZero() && t.sentAt.Sub(at) > clockSkew
 	switch {
 	case status == http.StatusCreated:
@@ -49,6 +46,23 @@ func (t *turn) birthOf(status int, reply, read *jsontree.Value) birth {
 		return bornBySpec
 	}
 	return bornUnsure
+}
+
+// createdAt takes a time without a zone only where no zone could explain it: to the second, or a day off.
+func (t *turn) createdAt(reply *jsontree.Value) time.Time {
+	at, hasZone := change.CreatedAt(t.recordIn(reply))
+	if hasZone || t.isWithinRequest(at) || t.sentAt.Sub(at) > 24*time.Hour {
+		return at
+	}
+	return time.Time{}
+}
+
+func (t *turn) isWithinRequest(at time.Time) bool {
+	precision := time.Millisecond
+	if at.Nanosecond() == 0 {
+		precision = time.Second
+	}
+	return !at.Before(t.sentAt.Truncate(precision)) && time.Until(at) < time.Second
 }
 
 func (b birth) isInDoubt() bool { return b == bornUnsure || b == bornBySpec }

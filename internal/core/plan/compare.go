@@ -24,12 +24,16 @@ func (t *turn) compare() (body *jsontree.Value, refused *Result) {
 		return nil, refused
 	}
 	frame, edit := t.edit(planned)
+	var deletable []string
+	if t.Kind == Delete {
+		frame, deletable = t.deletable(frame, planned)
+	}
 	states := change.States{Planned: frame.Record(planned), Now: frame.Record(t.now.reply), Left: frame.Record(t.left)}
 	isWhole := states.Planned == nil || t.Kind != Delete && !edit.IsByFields()
 	if isWhole {
 		states = change.States{Planned: planned, Now: t.now.reply, Left: t.left}
 	}
-	sent, conflicts := edit.Sent, states.BeforeDeleting(t.deletable(frame))
+	sent, conflicts := edit.Sent, states.BeforeDeleting(deletable)
 	if t.Kind != Delete && !isWhole {
 		sent, conflicts = edit.Rebase(states, t.OnlyChanges)
 	}
@@ -69,20 +73,19 @@ func (t *turn) wouldOverwrite(rebased *jsontree.Value) bool {
 	return len(edit.Changes(frame.Fields(rebased))) > 0
 }
 
-// deletable returns the fields that people write in a record which is to be deleted, or nil if any may be.
-func (t *turn) deletable(frame change.Frame) []string {
-	if t.Kind != Delete {
-		return nil
-	}
+// deletable returns the fields that people write in a record which is to be deleted, or nil if any may be; and the
+// frame that finds them.
+func (t *turn) deletable(frame change.Frame, planned *jsontree.Value) (change.Frame, []string) {
 	names := t.updatable(frame)
 	if creator := t.creator(); creator != nil && names != nil {
 		names = append(names, t.writable(creator, frame)...)
 	}
-	isField := func(name string) bool { return frame.Record(t.now.reply).Get(name) != nil }
-	if !slices.ContainsFunc(names, isField) {
-		return nil
+	frame = frame.Seeking(names, planned, t.sample)
+	now := frame.Record(t.now.reply)
+	if !slices.ContainsFunc(names, func(name string) bool { return now.Get(name) != nil }) {
+		return frame, nil
 	}
-	return names
+	return frame, names
 }
 
 func spellConflicts(conflicts []change.Field) string {

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"specgate/internal/base/jsontree"
+	"specgate/internal/base/text"
 	"specgate/internal/core/change"
 )
 
@@ -35,10 +36,8 @@ func (t target) describe(ctx context.Context, w *Write, found reading) reading {
 	case w.Kind == Update && record != nil && edit.IsByFields():
 		after := t.shown(edit.Applied(record))
 		w.Changes, left = changesOf(edit.Changes(record), after), reading{reply: frame.Reply(found.reply, after)}
-		for _, name := range edit.AtRisk(record) {
-			w.Warnings = append(w.Warnings,
-				fmt.Sprintf("It sends only a part of %s, and the API may erase the rest.", name))
-		}
+		markUnread(w.Changes, t.unread(frame, edit, record))
+		w.Warnings = append(w.Warnings, risksOf(edit, record)...)
 	default:
 		w.Changes = changesOf(change.Between(jsontree.NewObject(), edit.Sent.Without()), t.shown(edit.Sent))
 		if w.Kind != Action {
@@ -54,6 +53,25 @@ func (t target) describe(ctx context.Context, w *Write, found reading) reading {
 	}
 	t.foreseeUndo(ctx, w, left)
 	return left
+}
+
+func markUnread(changes []Change, unread []string) {
+	for i, c := range changes {
+		if slices.Contains(unread, c.Field) {
+			changes[i].Before = Unread
+		}
+	}
+}
+
+// risksOf says what an edit may erase beside its changes.
+func risksOf(edit change.Edit, record *jsontree.Value) (warnings []string) {
+	for _, name := range edit.AtRisk(record) {
+		warnings = append(warnings, fmt.Sprintf("It sends only a part of %s, and the API may erase the rest.", name))
+	}
+	if leftOut := edit.LeftOut(record); leftOut != nil {
+		warnings = append(warnings, fmt.Sprintf("It leaves out %s, which the API may erase or keep.", text.List(leftOut, 5)))
+	}
+	return warnings
 }
 
 // wholeChange is for a body that has no fields to hold against the record's, as a list has none.

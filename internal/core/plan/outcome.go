@@ -114,28 +114,43 @@ func (t *turn) noteRecord(ctx context.Context, r Result, outcome *call.Outcome) 
 // recordAfter prefers the write's own reply to a read, which may show a later writer's change.
 func (t *turn) recordAfter(ctx context.Context, reply *jsontree.Value) (after JSON, remark string) {
 	frame, edit := t.edit(t.now.reply)
-	earlier, later := frame.Record(t.now.reply), t.recordIn(reply)
-	if reply.Kind() == jsontree.Array {
-		later = frame.Record(reply)
+	earlier, left := frame.Record(t.now.reply), reply
+	if reply.Kind() != jsontree.Array {
+		left = frame.Wrapped(t.now.reply, t.recordIn(reply))
 	}
-	shown := later.Index()
+	shown := frame.Record(left).Index()
 	isLacking := func(m jsontree.Member) bool { return m.Value.Kind() != jsontree.Null && shown.Get(m.Name) == nil }
-	if later == nil || slices.ContainsFunc(edit.Applied(earlier).Members(), isLacking) {
-		later = frame.Record(t.read(ctx).reply)
+	if frame.Record(left) == nil || slices.ContainsFunc(edit.Applied(earlier).Members(), isLacking) {
+		left = t.read(ctx).reply
 	}
+	later := frame.Record(left)
 	if later == nil || earlier == nil {
 		return "", ""
 	}
-	var others []string
+	return jsonOf(left), remarkOn(edit, earlier, later)
+}
+
+// remarkOn says how a record differs from what an edit should have left, or is "".
+func remarkOn(edit change.Edit, earlier, later *jsontree.Value) string {
+	var others, kept, remarks []string
+	leftOut := edit.LeftOut(earlier)
 	for _, f := range edit.Missing(earlier, later) {
-		if stored := f.Path.In(later); !change.IsHidden(stored) && (stored != nil || f.Before != nil) {
-			others = append(others, text.Clip(f.Path.String(), 60)+" as "+brief(jsonOf(stored)))
+		name, stored := text.Clip(f.Path.String(), 60), f.Path.In(later)
+		switch {
+		case change.IsHidden(stored), stored == nil && f.Before == nil:
+		case slices.Contains(leftOut, f.Path.String()) && change.Equal(stored, f.Before):
+			kept = append(kept, name)
+		default:
+			others = append(others, name+" as "+brief(jsonOf(stored)))
 		}
 	}
 	if others != nil {
-		remark = "The API stored " + text.List(others, 3) + ", which is not what was sent."
+		remarks = append(remarks, "The API stored "+text.List(others, 3)+", which is not what was sent.")
 	}
-	return jsonOf(frame.Reply(t.now.reply, later)), remark
+	if kept != nil {
+		remarks = append(remarks, "The API kept what was left out: "+text.List(kept, 3)+".")
+	}
+	return strings.Join(remarks, " ")
 }
 
 // forLater adds what a later write to the record, or an undo, must know of one that was made.

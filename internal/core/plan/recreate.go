@@ -25,8 +25,14 @@ func (t target) reverseDeletion(ctx context.Context, before *jsontree.Value) rev
 	if err != nil {
 		return noUndo(noCreator)
 	}
-	frame = frame.Wrapping(made.BodyFields(), record, t.noun())
-	back := change.Recreate(record, t.writable(creator, frame), made.NeedsField)
+	frame = t.wrapping(made, frame, record)
+	writable := t.writable(creator, frame)
+	if writable != nil {
+		frame = frame.Seeking(slices.Concat(writable, t.updatable(frame)), before, t.sample)
+		record = frame.Record(before)
+	}
+	back := change.Recreate(record, writable, made.NeedsField)
+	back.Unread = t.unreadOf(creator, writable, record)
 	fitter := fitter{target: t, op: creator, frame: frame, parameters: t.session.ArgumentsFor(t.Prepared, creator)}
 	arguments, lost := fitter.fit(ctx, back.Sent)
 	if arguments == nil {
@@ -41,6 +47,23 @@ func (t target) reverseDeletion(ctx context.Context, before *jsontree.Value) rev
 	warnings := append(warningsOf(back),
 		"Undo creates it again: its id may differ, and what was deleted with it stays deleted.")
 	return reversal{op: creator, arguments: arguments, warnings: append(warnings, notPutBack(lost, creator)...)}
+}
+
+// unreadOf returns the fields of a creation that a record lacks, and that it may yet have had: the secrets, and what
+// it seems to show under other names.
+func (t target) unreadOf(creator *api.Operation, fields []string, record *jsontree.Value) (unread []string) {
+	samples, known := jsontree.NewObject(), record.Index()
+	for _, name := range fields {
+		if known.Get(name) == nil {
+			samples.Add(name, jsontree.NewString("old oak"))
+		}
+	}
+	for _, field := range JSON(t.session.ShownArguments(creator, samples)).value().Members() {
+		if change.IsHidden(field.Value) || change.MayShow(record, field.Name) {
+			unread = append(unread, field.Name)
+		}
+	}
+	return unread
 }
 
 // creator is the collection's POST or, where the API has none, the PUT of the record's own path.

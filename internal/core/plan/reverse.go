@@ -86,12 +86,13 @@ func (t target) childArguments(child *api.Operation, key *jsontree.Value) *jsont
 
 func (t target) reverseUpdate(ctx context.Context, before, after *jsontree.Value, isForeseen bool) reversal {
 	frame, edit := t.edit(before)
+	frame = frame.Trusting(after)
 	earlier, later := frame.Record(before), frame.Record(after)
 	if earlier == nil || later == nil || !edit.IsByFields() {
 		return noUndo("Its record could not be read as fields, so what it changed is not known.")
 	}
 	if isForeseen {
-		later = later.Without(t.neverRead(frame, edit, earlier)...)
+		later = later.Without(t.unread(frame, edit, earlier)...)
 	}
 	back := edit.Reverse(earlier, later, isForeseen)
 	made := reversal{warnings: warningsOf(back)}
@@ -116,18 +117,19 @@ func (t target) reverseUpdate(ctx context.Context, before, after *jsontree.Value
 	return made
 }
 
-// neverRead returns the fields that are sent and that no read would show, if the spec declares all that one does.
-func (t target) neverRead(frame change.Frame, edit change.Edit, record *jsontree.Value) []string {
-	unread := edit.Unread(record, record)
-	if unread == nil {
+// unread returns the fields that are sent and that no read would show: the spec declares all that one does, or the
+// record seems to have them under other names.
+func (t target) unread(frame change.Frame, edit change.Edit, record *jsontree.Value) []string {
+	absent := edit.Unread(record, record)
+	if absent == nil {
 		return nil
 	}
-	declared := frame.Record(t.reader.Operation.ReplySample()).Index()
+	declared := frame.Record(t.sample()).Index()
 	isUndeclared := func(m jsontree.Member) bool { return declared.Get(m.Name) == nil }
-	if len(record.Members()) == 0 || slices.ContainsFunc(record.Members(), isUndeclared) {
-		return nil
-	}
-	return slices.DeleteFunc(unread, func(name string) bool { return declared.Get(name) != nil })
+	isAllDeclared := len(record.Members()) > 0 && !slices.ContainsFunc(record.Members(), isUndeclared)
+	return slices.DeleteFunc(absent, func(name string) bool {
+		return declared.Get(name) != nil || !isAllDeclared && !change.MayShow(record, name)
+	})
 }
 
 func notPutBack(fields []string, op *api.Operation) []string {

@@ -123,31 +123,6 @@ func (t target) kindOfPost() Kind {
 	return Action
 }
 
-// edit returns the write as a change to the record in a reply.
-func (t target) edit(reply *jsontree.Value) (change.Frame, change.Edit) {
-	body, mediaType := t.Body()
-	frame := change.FrameOf(reply, body, t.noun())
-	edit := change.Edit{Style: change.StyleOf(t.method(), mediaType, body), Sent: frame.Fields(body), Noun: t.noun()}
-	edit.Writable = t.writable(t.op, frame)
-	return frame, edit
-}
-
-// writable returns the record's fields that an operation declares, or nil if it does not say.
-func (t target) writable(op *api.Operation, frame change.Frame) []string {
-	made, err := t.session.Grant.Tool(op)
-	if err != nil {
-		return nil
-	}
-	if frame.Wrapper() == "" {
-		return made.BodyFields()
-	}
-	var names []string
-	for _, field := range made.BodyFieldSchema(frame.Wrapper()).Get("properties").Members() {
-		names = append(names, field.Name)
-	}
-	return names
-}
-
 // recordKey is the same for all writes to one record, and "" if there is no telling.
 func (t target) recordKey() string {
 	if t.reader == nil {

@@ -83,6 +83,9 @@ type Change struct {
 	After  JSON   `json:"after,omitempty"`
 }
 
+// Unread stands for the earlier value of a field that no read shows.
+const Unread JSON = "(not known)"
+
 // HasBefore reports whether the earlier values in Changes are known.
 func (w *Write) HasBefore() bool { return w.Before != "" }
 

@@ -80,7 +80,7 @@ func (f addressFinder) object(sent, tagged *jsontree.Value, name string, at path
 		case before == nil && addressesIn(member.Name) != nil: // a map whose keys are hosts
 			found.join(moves{changed: place.String()})
 		}
-		if inner == label && isRelabelled {
+		if inner == label && label != "" && isRelabelled {
 			before = nil // the value stands under another name now
 		}
 		found.join(f.compare(member.Value, before, inner, place))

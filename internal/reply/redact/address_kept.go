@@ -45,7 +45,7 @@ func (r *Redactor) SecretsAmong(ctx context.Context, names []string, marks *spec
 func (r *Redactor) Moved(ctx context.Context, w Write, pairing Pairing) string {
 	v := r.newVault(ctx, w.Stored)
 	sent := w.Body
-	stored, _ := align(sent, v.tagged, w.Route)
+	stored, _ := w.align(v.tagged)
 	for _, step := range pairing.At {
 		sent, stored = sent.Get(step), stored.Get(step)
 	}

@@ -12,7 +12,7 @@ import (
 // That is what comes of writing back a reply from which the removed fields were dropped.
 func (r *Redactor) Erased(ctx context.Context, w Write) string {
 	v := r.newVault(ctx, w.Stored)
-	record, _ := align(w.Body, v.tagged, w.Route)
+	record, _ := w.align(v.tagged)
 	given := w.Body.Index()
 	var atStake []jsontree.Member
 	for _, field := range record.Members() {

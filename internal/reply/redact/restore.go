@@ -28,6 +28,8 @@ type Write struct {
 	Merges bool
 	// Fields are those that the body can have, or nil for any.
 	Fields []string
+	// Elsewhere has the path in Stored of each of those that the spec puts in another place there.
+	Elsewhere map[string][]string
 }
 
 // Restored is a body with the stored secrets in the places of its markers.
@@ -63,7 +65,7 @@ var (
 // Restore puts the stored values back. Its error is a *RestoreError. It changes nothing of the write.
 func (r *Redactor) Restore(ctx context.Context, w Write) (*Restored, error) {
 	v := r.newVault(ctx, w.Stored)
-	record, asStored := align(w.Body, v.tagged, w.Route)
+	record, asStored := w.align(v.tagged)
 	rs := &restorer{vault: v, placed: map[*jsontree.Value]placement{}}
 	body, err := rs.value(w.Body, record, nil)
 	if err != nil {

@@ -1,6 +1,7 @@
 package redact
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -17,9 +18,44 @@ var (
 		included requestid`)
 )
 
-// align returns the stored counterpart of a body, where only one of the two comes in an envelope. Its function
-// gives a body the shape in which it would be read.
-func align(body, stored *jsontree.Value, route string) (*jsontree.Value, func(*jsontree.Value) *jsontree.Value) {
+// reshaping gives a body the shape in which it would be read.
+type reshaping func(body *jsontree.Value) *jsontree.Value
+
+// align returns the stored counterpart of the body.
+func (w Write) align(stored *jsontree.Value) (*jsontree.Value, reshaping) {
+	record, enveloped := alignEnvelopes(w.Body, stored, w.Route)
+	var moved []string
+	for _, name := range slices.Sorted(maps.Keys(w.Elsewhere)) {
+		value, at := stored, w.Elsewhere[name]
+		for _, step := range at {
+			value = value.Get(step)
+		}
+		if value != nil && record.Get(name) == nil && w.Body.Get(at[0]) == nil {
+			record, moved = record.Without().Add(name, value), append(moved, name)
+		}
+	}
+	if moved == nil || w.Body.Kind() != jsontree.Object {
+		return record, enveloped
+	}
+	return record, func(body *jsontree.Value) *jsontree.Value {
+		read := enveloped(body.Without(moved...))
+		for _, name := range moved {
+			read = withField(read, w.Elsewhere[name], body.Get(name))
+		}
+		return read
+	}
+}
+
+// withField returns a copy of an object with a value, which may be nil, at a path of names.
+func withField(object *jsontree.Value, at []string, value *jsontree.Value) *jsontree.Value {
+	if len(at) == 0 {
+		return value
+	}
+	return object.Without(at[0]).Add(at[0], withField(object.Get(at[0]), at[1:], value))
+}
+
+// alignEnvelopes is for where only one of the two comes in an envelope.
+func alignEnvelopes(body, stored *jsontree.Value, route string) (*jsontree.Value, reshaping) {
 	inBody, inStored := envelopeOf(body, route), envelopeOf(stored, route)
 	switch {
 	case inStored != "" && body.Get(inStored) == nil && inBody == "":

@@ -78,6 +78,8 @@ func value(encoded plan.JSON, spelled, other string) g.Node {
 	switch encoded {
 	case "":
 		return h.Span(h.Class("absent"), g.Text("not set"))
+	case plan.Unread:
+		return h.Span(h.Class("absent"), g.Text("not known"))
 	case plan.Various:
 		return h.Span(h.Class("absent"), g.Text("differs by record"))
 	}
