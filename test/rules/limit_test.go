@@ -55,6 +55,18 @@ func holds(t *testing.T, rules string, allowed, refused []string) {
 	}
 }
 
+func TestARuleHoldsWithinAFieldThatTheSpecDoesNotDeclare(t *testing.T) {
+	const tools = `- {tools: [pay, form, batch], `
+	holds(t, tools+`allow: {amount: {maximum: 500, optional: true}}}`, []string{
+		`pay {"keys":[1],"data":{"amount":5}}`, `pay {"card":{"name":"x","amount":900}}`, `pay {"note":"amount: 900"}`,
+	}, []string{
+		`pay {"keys":[1],"data":{"amount":900}}`, `pay {"amount":1,"rows":[{"set":{"Amount":900}}]}`,
+		`pay {"data":"{\"amount\":900}"}`, `form {"data[0][amount]":900}`, `batch {"body":[{"data":{"amount":900}}]}`,
+	})
+	holds(t, tools+`allow: {amount: {maximum: 500}}}`, nil, []string{`pay {"data":{"amount":5}}`})
+	holds(t, tools+`arguments: ["!force"]}`, []string{`pay {"data":{"a":1}}`}, []string{`pay {"data":{"force":true}}`})
+}
+
 func TestALimitHoldsInEverySpelling(t *testing.T) {
 	holds(t, `- {tools: [pay, amend, both, form, batch], allow: {amount: {maximum: 500}}}`, []string{
 		`pay {"amount":500}`, `pay {"amount":"499.99"}`, `pay {"amount":5e2}`, `pay {"amount":900,"amount":1}`,

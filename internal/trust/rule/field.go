@@ -75,6 +75,8 @@ type inputs struct {
 	form tool.BodyForm
 	// lists are the keys of the query that take several values.
 	lists []string
+	// bodyKeys are those that the spec declares at the top of the body.
+	bodyKeys []string
 	// reader is only for binding, since it is not safe for concurrent use.
 	reader *schema.Reader
 }
@@ -88,8 +90,21 @@ func inputsOf(t *tool.Tool) *inputs {
 		if placeOf(input) == inQuery && reader.Whole(input.Source).IsList {
 			in.lists = append(in.lists, input.Key)
 		}
+		if placeOf(input) == inBody {
+			in.bodyKeys = append(in.bodyKeys, in.keysOf(input)...)
+		}
 	}
 	return in
+}
+
+func (in *inputs) keysOf(input tool.Input) (keys []string) {
+	if input.Key != "" {
+		return []string{input.Key}
+	}
+	for _, inner := range in.reader.Writable(input.Field).Fields {
+		keys = append(keys, inner.Name)
+	}
+	return keys
 }
 
 func placeOf(input tool.Input) place {

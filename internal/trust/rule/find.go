@@ -28,14 +28,25 @@ func (s *sent) find(f *field) found {
 		if p.value.Kind() == jsontree.String && f.steps != nil && f.declared == inPath {
 			continue // a document of the model's, which cannot change the path
 		}
-		search.here = nil
-		isGiven := search.within(p.value, f.steps, true) && f.declared&p.place != 0
-		if search.here != nil {
-			search.values = append(search.values, search.here)
-		}
+		isGiven := search.gather(p.value) && f.declared&p.place != 0
 		search.isGiven = search.isGiven || isGiven
 	}
+	if f.isIn(inBody) && f.steps != nil {
+		for _, stray := range s.strays {
+			search.gather(stray)
+		}
+	}
 	return search.found
+}
+
+// gather adds the values in one part of a request, and reports what within does.
+func (s *search) gather(part *jsontree.Value) (isGiven bool) {
+	s.here = nil
+	isGiven = s.within(part, s.field.steps, true)
+	if s.here != nil {
+		s.values = append(s.values, s.here)
+	}
+	return isGiven
 }
 
 type search struct {

@@ -13,6 +13,8 @@ import (
 // sent is the values of a request, in every way that an API might read them.
 type sent struct {
 	parts []part
+	// strays are the objects and lists within a body's undeclared fields. An API may read any as the body itself.
+	strays []*jsontree.Value
 	// isOpen tells a value that is not known yet. It may be nil.
 	isOpen func(*jsontree.Value) bool
 }
@@ -41,6 +43,7 @@ func (in *inputs) sentBy(c Call) *sent {
 	if body := c.Values.Body; body != nil && in.form != tool.AFile {
 		s.addBody(body.Value, in.TakesPatch())
 	}
+	in.addStrays(s)
 	in.addQuery(s, c.Values.NextQuery)
 	return s
 }
@@ -62,6 +65,7 @@ func (in *inputs) givenBy(c Call) *sent {
 			s.addBody(given.Value, in.TakesPatch())
 		}
 	}
+	in.addStrays(s)
 	in.addQuery(s, c.Values.NextQuery)
 	return s
 }
