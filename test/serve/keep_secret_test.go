@@ -60,6 +60,19 @@ func TestAnEditKeepsTheSecretsBesideItAndShowsNone(t *testing.T) {
 	kit.Lacks(t, shown+s.Log.String(), "s3cret9", " 4821", ":4821")
 }
 
+func TestAHashIsNotSentAsThePasswordThatItStandsFor(t *testing.T) {
+	for _, hash := range []string{"$2b$10$" + strings.Repeat("aB3", 17), "pbkdf2_sha256$600000$salt$" + strings.Repeat("aB3", 9)} {
+		s := startRelays(t, `{"name":"mail","password":"`+hash+`"}`, nil, "")
+		s.Refused("replace", editRelay(s, "mail", "post"), "only a hash")
+		kit.Equal(t, bodiesSent(s), "")
+
+		stored := `{"name":"mail","proxy":{"password":"` + hash + `"}}`
+		s = startRelays(t, stored, nil, "")
+		s.OK("replace", editRelay(s, "mail", "post"))
+		kit.Contains(t, bodiesSent(s), hash)
+	}
+}
+
 func TestADryRunShowsTheMarker(t *testing.T) {
 	s := startRelays(t, storedRelay, nil, "")
 	operator, err := s.Gateway.Operator(t.Context())

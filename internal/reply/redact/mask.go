@@ -18,6 +18,14 @@ func isUnknown(stored *jsontree.Value) bool {
 	return stored.String() == `""` || stored.Contains(isMasked)
 }
 
+// isHashInPlaceOf knows a password's hash in a field whose name does not say that it takes one.
+func isHashInPlaceOf(name, value string) bool {
+	isHash := strings.HasPrefix(value, "$") && passwordHash(value, 0) != span{} ||
+		strings.HasPrefix(value, "pbkdf2_") || strings.HasPrefix(value, "pbkdf2:") || strings.HasPrefix(value, "{SSHA")
+	name = strings.ToLower(name)
+	return isHash && !strings.Contains(name, "hash") && !strings.Contains(name, "digest") && !strings.Contains(name, "crypt")
+}
+
 // looksMasked reports whether a secret that an API gave may be only a mask of it. It errs toward yes.
 func looksMasked(value string) bool {
 	if value == "" || len(value) > longestShape {

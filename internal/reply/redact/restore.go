@@ -56,6 +56,7 @@ func (e *RestoreError) Unwrap() error { return e.Reason }
 
 var (
 	errMasked   = errors.New("the API gives only a mask of it")
+	errHashed   = errors.New("the API gives only a hash of it, and may hash that again")
 	errNoSecret = errors.New("the stored record has no secret in that place")
 	errNewItem  = errors.New("its item is not one of the stored list by id, name or content")
 	errNewLine  = errors.New("its line is not as it is stored")
@@ -142,6 +143,9 @@ func (rs *restorer) value(sent, tagged *jsontree.Value, at path) (*jsontree.Valu
 func (rs *restorer) take(stored *jsontree.Value, at path) error {
 	if isUnknown(stored) {
 		return at.refuse(errMasked)
+	}
+	if len(at) == 1 && isHashInPlaceOf(at[0], stored.Text()) {
+		return at.refuse(errHashed)
 	}
 	if MarkerIn(stored) {
 		return at.refuse(errNoSecret)
