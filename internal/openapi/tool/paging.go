@@ -3,6 +3,7 @@ package tool
 import (
 	"context"
 	"fmt"
+	"net/http"
 
 	"specgate/internal/base/jsontree"
 	"specgate/internal/openapi/request"
@@ -13,6 +14,7 @@ func (t *Tool) readPaging() *paging.Style {
 	return paging.StyleOf(paging.Operation{
 		Schema: t.Schema(), Path: t.Operation.Path, Pageable: t.Operation.Extension("x-ms-pageable"),
 		Sample: t.Operation.ReplySample, Writes: !IsReadOnly(t.Pick), Replaceable: t.Operation.IsReplaceable(),
+		Edits: !t.isGet() && t.Operation.Method != http.MethodPost,
 	}, paging.Statement(t.Entry.Paging))
 }
 

@@ -190,6 +190,9 @@ func (r *reading) withoutWay() Page {
 	if p := r.first(doubtful); p != nil {
 		return blocked(Maybe, fmt.Sprintf("the spec leaves it unclear whether %s counts items or pages", p))
 	}
+	if r.mayCountInStated {
+		return blocked(Maybe, fmt.Sprintf("nothing shows which %s comes next", r.statedParameter))
+	}
 	if p := r.first(takesPage, takesOffset); p != nil {
 		return blocked(Maybe, fmt.Sprintf("nothing shows which %s comes next", p))
 	}

@@ -100,7 +100,7 @@ func (s *Style) Read(at Step, arguments *jsontree.Value, reply Fetched) (Page, e
 	page, err := r.place()
 	if s.stated.Off && page.More == Surely {
 		page = blocked(Surely, "paging is turned off for this tool")
-	} else if s.stated.Off {
+	} else if s.stated.Off || s.Writes && s.Edits && page.More != Surely {
 		page = Page{}
 	}
 	page.List, page.Vacant, page.IsRecord = r.list, r.vacant, r.isRecord()

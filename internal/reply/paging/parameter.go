@@ -37,7 +37,8 @@ func findParameters(schema *jsontree.Value, path []string) []*parameter {
 			continue
 		}
 		p := &parameter{path: append(slices.Clip(path), property.Name), schema: property.Value}
-		if len(p.path) < maxParameterDepth && isGroup(text.Fold(property.Name)) && propertiesOf(p.schema) != nil {
+		inside := propertiesOf(p.schema)
+		if len(p.path) < maxParameterDepth && inside != nil && (isGroup(text.Fold(property.Name)) || holdsPaging(inside)) {
 			nested = append(nested, findParameters(p.schema, p.path)...)
 			continue
 		}
@@ -54,6 +55,14 @@ func findParameters(schema *jsontree.Value, path []string) []*parameter {
 
 func isGroup(name string) bool {
 	return slices.ContainsFunc(groupEndings, func(ending string) bool { return strings.HasSuffix(name, ending) })
+}
+
+// holdsPaging knows a group of any name by a position and a size in it.
+func holdsPaging(properties []jsontree.Member) bool {
+	has := func(vocabularies ...[]string) bool {
+		return slices.ContainsFunc(properties, func(m jsontree.Member) bool { return among(text.Fold(m.Name), vocabularies...) })
+	}
+	return has(pageNames, offsetNames) && has(sizeNames)
 }
 
 // branchesOf returns a schema and the branches of its union.

@@ -27,10 +27,11 @@ const (
 // classify reads page[number], page.number and {"page": {"number": 1}} alike.
 func (p *parameter) classify() (name string, r role) {
 	words := strings.Split(text.Snake(strings.Join(p.path, "_")), "_")
+	holder := text.Fold(strings.Join(p.path[:len(p.path)-1], ""))
 	for i := range words {
 		name = strings.Join(words[i:], "")
 		prefix := strings.Join(words[:i], "")
-		isGrouped := prefix == "" || prefix == "x" || prefix == "xms" || isGroup(prefix)
+		isGrouped := prefix == "" || prefix == holder || prefix == "x" || prefix == "xms" || isGroup(prefix)
 		r = p.roleAs(name)
 		if r != unrelated && isGrouped {
 			return name, r

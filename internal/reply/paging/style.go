@@ -31,6 +31,8 @@ type Operation struct {
 	Sample func() *jsontree.Value
 	// Writes says that the tool is not read-only, and Replaceable that its path also takes a PUT or a PATCH.
 	Writes, Replaceable bool
+	// Edits says that it is a PUT, a PATCH or a DELETE, whose reply is no page unless it says so.
+	Edits bool
 }
 
 // Style is how one tool pages. It is safe for concurrent use.
@@ -49,6 +51,8 @@ type Style struct {
 	parameters                  []*parameter
 	// statedParameter is nil if the entry names none, or one that the tool lacks.
 	statedParameter *parameter
+	// mayCountInStated says that it is only taken for a token, and may be a page's number or an offset.
+	mayCountInStated bool
 }
 
 // StyleOf reads an operation, and what its whitelist entry states.
@@ -103,6 +107,7 @@ func (s *Style) useOnly(p *parameter) {
 	case p.role != takesToken && s.stated.Next == "" && strings.HasSuffix(own, "id"):
 		p.name, p.role = own, takesLastID
 	default:
+		s.mayCountInStated = p.role != takesToken && s.stated.Next == ""
 		p.name, p.role = own, takesToken
 	}
 	s.statedParameter, s.parameters = p, append(s.parameters, p)

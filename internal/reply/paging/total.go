@@ -17,7 +17,7 @@ var (
 		"match", "object", "resource", "value", "available",
 	}
 	// filteredNames count what the call asked for, beside a total that counts the whole table.
-	filteredNames  = []string{"recordsfiltered", "totalfiltered", "filteredcount", "filteredtotal"}
+	filteredNames  = []string{"recordsfiltered", "totalfiltered", "filteredcount", "filteredtotal", "filtercount"}
 	pageCountNames = []string{
 		"totalpages", "pages", "pagecount", "pagestotal", "numpages", "nbpages", "numberofpages", "totalpagecount",
 		"totalpage", "pagescount", "maxpage", "maxpages",
