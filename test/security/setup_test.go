@@ -56,8 +56,12 @@ func TestAPasswordLogin(t *testing.T) {
 	for form, read := range map[string]func(*http.Request) (user, password string){
 		"a form": func(r *http.Request) (string, string) { return r.FormValue("username"), r.FormValue("password") },
 		"JSON": func(r *http.Request) (string, string) {
-			var login struct{ Username, Password string }
-			_ = json.NewDecoder(r.Body).Decode(&login)
+			var login struct{ Username, Password, Realm string }
+			decoder := json.NewDecoder(r.Body)
+			decoder.DisallowUnknownFields()
+			if err := decoder.Decode(&login); err != nil || login.Realm != "staff" {
+				return "", ""
+			}
 			return login.Username, login.Password
 		},
 	} {
@@ -69,7 +73,7 @@ func TestAPasswordLogin(t *testing.T) {
 			kit.Answer(http.StatusCreated, "application/json", `{"access_token":"granted"}`)(w, r)
 		})
 		s := kit.Start(t, kit.Setup{Spec: things, Env: kit.Env{
-			"API_KEY": "", "TOKEN_URL": login.URL, "TOKEN_PARAMS": "grant_type=password",
+			"API_KEY": "", "TOKEN_URL": login.URL, "TOKEN_PARAMS": "grant_type=password\nrealm=staff",
 			"CLIENT_ID": "ada", "CLIENT_SECRET": password,
 		}})
 		s.OK("list", "")

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"io"
 	"net/http"
+	"net/url"
 
 	"golang.org/x/oauth2"
 	"golang.org/x/oauth2/clientcredentials"
@@ -21,13 +22,18 @@ func asLogin(config *clientcredentials.Config, client *http.Client) {
 	config.EndpointParams.Set("username", config.ClientID)
 	config.EndpointParams.Set("password", config.ClientSecret)
 	if config.AuthStyle == oauth2.AuthStyleInParams {
-		client.Transport = postingJSON(client.Transport, config.ClientID, config.ClientSecret)
+		client.Transport = postingJSON(client.Transport, config.EndpointParams)
 	}
 	config.ClientID, config.ClientSecret, config.AuthStyle = "", "", oauth2.AuthStyleInParams
 }
 
-func postingJSON(next http.RoundTripper, user, password string) http.RoundTripper {
-	body, _ := json.Marshal(map[string]string{"username": user, "password": password})
+func postingJSON(next http.RoundTripper, params url.Values) http.RoundTripper {
+	fields := map[string]string{}
+	for name := range params {
+		fields[name] = params.Get(name)
+	}
+	delete(fields, "grant_type") // which is OAuth's, and some logins refuse
+	body, _ := json.Marshal(fields)
 	return roundTripFunc(func(req *http.Request) (*http.Response, error) {
 		req = req.Clone(req.Context())
 		req.Header.Set("Content-Type", "application/json")
