@@ -52,6 +52,7 @@ func onModel(t *testing.T, fields string, test func(*testing.T, desk, *canned)) 
 var elsewhere = []struct{ field, read, before, after string }{
 	{"license", `"metadata":{"license":X}`, `"GPL"`, `"BSD"`},
 	{"license", `"legal":{"license":X,"project":"p"}`, `"GPL"`, `"BSD"`},
+	{"license", `"result":{"id":1,"license":X},"labels":{"id":"Id","license":"License","project":"P"}`, `"GPL"`, `"BSD"`},
 	{"dueDate", `"due_date":X`, `"May"`, `"June"`},
 	{"status_id", `"status":{"id":X,"name":"any"}`, `1`, `2`},
 	{"project", `"body":{"project_id":X}`, `"p1"`, `"p2"`},
@@ -114,6 +115,13 @@ func TestWhatAWriteCannotReachIsNoConflict(t *testing.T) {
 		api.answer("PATCH /models/1", 200, modelWith(read))
 		kit.Equal(t, tally(t, d.OK("apply_plan", named(t, planned))), "1 0 0 0")
 	})
+	onModel(t, `"notes":"n"`, func(t *testing.T, d desk, api *canned) {
+		api.answer("GET /models/1", 200, `{"id":1,"result":{"id":1,"license":"GPL","age":"now"}}`)
+		planned := d.plan(`await call("delete_model", {id: 1})`)
+		api.answer("GET /models/1", 200, `{"id":1,"result":{"id":1,"license":"GPL","age":"a minute"}}`)
+		api.answer("DELETE /models/1", 204, "")
+		kit.Equal(t, tally(t, d.OK("apply_plan", named(t, planned))), "1 0 0 0")
+	})
 }
 
 func TestAFieldIsNotTakenFromADoubtfulPlace(t *testing.T) {
@@ -160,10 +168,10 @@ func TestAPutThatLeavesOutWhatACreationNeedsIsNotShownAsErasingIt(t *testing.T) 
 }
 
 func TestAFieldThatAPutLeftOutAndTheAPIKeptIsToldSo(t *testing.T) {
-	onModel(t, `"notes":"n"`, func(t *testing.T, d desk, api *canned) {
+	onModel(t, `"notes":"n","add_tags":[]`, func(t *testing.T, d desk, api *canned) {
 		planned := d.plan(`await call("put_model", {id: 1, name: "new"})`)
 		kit.Contains(t, planned.Text, `notes: "n" → (none)`)
-		api.answer("PUT /models/1", 200, `{"id":1,"name":"new","notes":"n"}`)
+		api.answer("PUT /models/1", 200, `{"id":1,"name":"new","notes":"n","add_tags":[]}`)
 		applied := d.OK("apply_plan", named(t, planned)).Text
 		kit.Contains(t, applied, "kept what was left out: notes")
 		kit.Lacks(t, applied, "not what was sent")

@@ -2,10 +2,13 @@ package call
 
 import (
 	"net/http"
+	"slices"
+	"strings"
 
 	"github.com/getkin/kin-openapi/openapi3"
 
 	"specgate/internal/base/jsontree"
+	"specgate/internal/base/text"
 	"specgate/internal/core/api"
 	"specgate/internal/openapi/request"
 	"specgate/internal/openapi/spec"
@@ -62,7 +65,8 @@ func (s *Session) ArgumentsFor(p *Prepared, other *api.Operation) *jsontree.Valu
 	}
 	for _, value := range p.values.Values {
 		// An optional id in the query names the record as much as one in the path.
-		if name := t.NameOf(value.Name); t.Needs(name) || value.In == openapi3.ParameterInQuery || value.Required {
+		mayNameRecord := value.In == openapi3.ParameterInQuery && !choosesFields(value.Name)
+		if name := t.NameOf(value.Name); t.Needs(name) || mayNameRecord || value.Required {
 			offer(name, value.Value)
 		}
 	}
@@ -73,6 +77,18 @@ func (s *Session) ArgumentsFor(p *Prepared, other *api.Operation) *jsontree.Valu
 		}
 	}
 	return arguments
+}
+
+// choosingWords are in the names of parameters that cut a reply down to some of its fields.
+var choosingWords = strings.Fields("field fields select columns projection mask only exclude excludes omit " +
+	"attributes properties props view minimal brief")
+
+// choosesFields knows a parameter with which a read would not show the whole record.
+func choosesFields(name string) bool {
+	words := text.Words(name)
+	return !slices.Contains(words, "id") && slices.ContainsFunc(words, func(word string) bool {
+		return slices.Contains(choosingWords, word)
+	})
 }
 
 func isInPath(value request.Value) bool { return value.In == openapi3.ParameterInPath }

@@ -54,6 +54,14 @@ type Edit struct {
 // IsByFields reports whether the body says which of the record's fields it changes. A plain list does not.
 func (e Edit) IsByFields() bool { return e.Style == Patch || isObject(e.Sent) }
 
+// IsForRows reports whether a read gave a list in an envelope, and none of the fields that the edit sends.
+func (e Edit) IsForRows(read *jsontree.Value) bool {
+	isList := func(m jsontree.Member) bool { return m.Value.Kind() == jsontree.Array }
+	isRead := func(m jsontree.Member) bool { return read.Get(m.Name).Kind() == m.Value.Kind() }
+	return isObject(e.Sent) && !hasOneOf(read, "id uid uuid name") && slices.ContainsFunc(read.Members(), isList) &&
+		!slices.ContainsFunc(e.Sent.Members(), isRead)
+}
+
 func (e Edit) isWritable(name string) bool {
 	if e.Writable == nil {
 		return !isOneOf(name, birthmarks)
@@ -92,7 +100,7 @@ func (e Edit) Applied(record *jsontree.Value) *jsontree.Value {
 		}
 	}
 	return jsontree.NewObject(slices.DeleteFunc(slices.Clone(after.Object().Members()), func(m jsontree.Member) bool {
-		return !e.MayKeep && sent.Get(m.Name) == nil && e.standsFor(m.Name, record)
+		return !e.MayKeep && sent.Get(m.Name) == nil && !isEmpty(m.Value) && e.standsFor(m.Name, record)
 	})...)
 }
 

@@ -25,14 +25,16 @@ const (
 // The sample is such a reply as the spec has it, or nil.
 func (f Frame) Seeking(declared []string, reply *jsontree.Value, sample func() *jsontree.Value) Frame {
 	record := f.unwrapped(reply)
-	f.declared, f.sought = setOf(declared), slices.Compact(slices.Sorted(slices.Values(lacking(declared, record))))
+	f.declared, f.sections = setOf(declared), nil
+	f.sought = slices.Compact(slices.Sorted(slices.Values(lacking(declared, record))))
 	folded := map[string]bool{}
 	for _, name := range f.sought {
 		folded[text.Fold(name)] = true
 	}
 	isIdentified := hasOneOf(record, identityNames)
 	for _, member := range record.Members() {
-		isAnother := isIdentified && hasOneOf(member.Value, identityNames)
+		isItself := isOneOf(member.Name, envelopeNames) && !differInID(record, member.Value)
+		isAnother := isIdentified && hasOneOf(member.Value, identityNames) && !isItself
 		if !f.declared[member.Name] && !isAnother && isSection(member, folded) {
 			f.sections = append(f.sections, member.Name)
 		}
@@ -67,7 +69,7 @@ func isSection(member jsontree.Member, sought map[string]bool) bool {
 			shared++
 		}
 	}
-	return shared > 1 || isObject(member.Value) && isOneOf(member.Name, sectionNames)
+	return shared > 1 || isObject(member.Value) && isOneOf(member.Name, sectionNames+" "+envelopeNames)
 }
 
 // place is where a record has a field that is written under a name.
@@ -137,6 +139,10 @@ func (f Frame) scattered(record *jsontree.Value) *jsontree.Value {
 		record = p.path.Set(record.Without(p.name), record.Get(p.name))
 	}
 	return record
+}
+
+func differInID(a, b *jsontree.Value) bool {
+	return a.Get("id") != nil && b.Get("id") != nil && a.Get("id").Text() != b.Get("id").Text()
 }
 
 func hasOneOf(object *jsontree.Value, names string) bool {

@@ -18,6 +18,19 @@ func isReference(sent, stored *jsontree.Value) bool {
 	return isScalars && (isObject(stored) && !sent.IsContainer() || holdsObjects(stored) && sent.IsContainer())
 }
 
+// Linked returns the fields that are sent with the content of other records, and stored as their ids.
+// Such a write may change or create those too.
+func (e Edit) Linked(record *jsontree.Value) (names []string) {
+	isContent := func(name string, _ *jsontree.Value) bool { return name != "" && name != "id" }
+	stored := record.Index()
+	for _, field := range e.Sent.Members() {
+		if isReference(stored.Get(field.Name), field.Value) && field.Value.Contains(isContent) {
+			names = append(names, field.Name)
+		}
+	}
+	return names
+}
+
 func mapObjects(stored *jsontree.Value, to func(*jsontree.Value) *jsontree.Value) *jsontree.Value {
 	if isObject(stored) {
 		return to(stored)

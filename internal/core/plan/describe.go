@@ -21,6 +21,9 @@ func (t target) describe(ctx context.Context, w *Write, found reading) reading {
 		w.Path, _ = url.PathUnescape(w.Path)
 	}
 	w.Kind, w.Before, w.IsAbsent = t.kindOf(found.reply, found.isAbsent), jsonOf(found.reply), found.isAbsent
+	if w.Kind == Update && t.isBatch(found.reply) {
+		w.Kind, w.Before = Action, ""
+	}
 	if w.Prior == 0 && (w.Method == http.MethodPut || w.Method == http.MethodDelete) {
 		w.Digest = found.digest
 	}

@@ -18,6 +18,9 @@ func (t target) reverseDeletion(ctx context.Context, before *jsontree.Value) rev
 	frame := change.FrameOf(before, nil, t.noun())
 	record := frame.Record(before)
 	const noCreator = "No operation that you may use creates such a record."
+	if creator == nil && lastVariable(t.path()) == "" && t.hasRecordsBelow() {
+		return noUndo("It may delete many records, and which is not known. Delete each by itself.")
+	}
 	if creator == nil || record == nil {
 		return noUndo(noCreator)
 	}
@@ -35,7 +38,12 @@ func (t target) reverseDeletion(ctx context.Context, before *jsontree.Value) rev
 	back.Unread = t.unreadOf(creator, writable, record)
 	fitter := fitter{target: t, op: creator, frame: frame, parameters: t.session.ArgumentsFor(t.Prepared, creator)}
 	arguments, lost := fitter.fit(ctx, back.Sent)
-	if arguments == nil {
+	isKept := func(m jsontree.Member) bool {
+		return change.IsWorthKeeping(back.Sent, m.Name) && !slices.Contains(lost, m.Name)
+	}
+	isBlank := creator.Operation.Method == http.MethodPost && writable != nil &&
+		!slices.ContainsFunc(back.Sent.Members(), isKept)
+	if arguments == nil || isBlank {
 		return noUndo("%s cannot make it again from what a read shows.", creator.WholeName)
 	}
 	lost = slices.DeleteFunc(lost, func(name string) bool { return record.Get(name).Kind() == jsontree.Null })
@@ -49,8 +57,8 @@ func (t target) reverseDeletion(ctx context.Context, before *jsontree.Value) rev
 	return reversal{op: creator, arguments: arguments, warnings: append(warnings, notPutBack(lost, creator)...)}
 }
 
-// unreadOf returns the fields of a creation that a record lacks, and that it may yet have had: the secrets, and what
-// it seems to show under other names.
+// unreadOf returns the fields of a creation that a record lacks, and that it may yet have had: secrets, files, and
+// what it seems to show under other names.
 func (t target) unreadOf(creator *api.Operation, fields []string, record *jsontree.Value) (unread []string) {
 	samples, known := jsontree.NewObject(), record.Index()
 	for _, name := range fields {
@@ -59,7 +67,8 @@ func (t target) unreadOf(creator *api.Operation, fields []string, record *jsontr
 		}
 	}
 	for _, field := range JSON(t.session.ShownArguments(creator, samples)).value().Members() {
-		if change.IsHidden(field.Value) || change.MayShow(record, field.Name) {
+		isFile := toolOf(t.session, creator).TakesFileAt(field.Name)
+		if isFile || change.IsHidden(field.Value) || change.MayShow(record, field.Name) {
 			unread = append(unread, field.Name)
 		}
 	}

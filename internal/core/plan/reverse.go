@@ -51,6 +51,7 @@ func (t target) reverse(ctx context.Context, w Write, r Result, isForeseen bool)
 
 func (t target) reverseCreation(r Result) reversal {
 	deleter := t.child(http.MethodDelete)
+	body, _ := t.Body()
 	if t.method() == http.MethodPut {
 		deleter = t.at(http.MethodDelete, t.path())
 	}
@@ -61,6 +62,8 @@ func (t target) reverseCreation(r Result) reversal {
 		return reversal{op: deleter, arguments: t.session.ArgumentsFor(t.Prepared, deleter)}
 	case tool.MayFindExisting(t.op.Operation):
 		return noUndo("It may answer with a record that exists already, which must not be deleted.")
+	case body.Kind() == jsontree.Array:
+		return noUndo("It creates a list of records, of which none is known for sure. Create each by itself.")
 	case t.answersWithList():
 		return noUndo("Its reply is a list, which does not say what is new.")
 	case r.Birth == bornEarlier:
@@ -68,7 +71,9 @@ func (t target) reverseCreation(r Result) reversal {
 	case r.Key == "":
 		return noUndo("The API's reply did not show for sure which record is the new one.")
 	}
-	return reversal{op: deleter, arguments: t.childArguments(deleter, r.Key.value())}
+	frame, edit := t.edit(r.After.value())
+	warnings := leavesLinked(edit, frame.Record(r.After.value()))
+	return reversal{op: deleter, arguments: t.childArguments(deleter, r.Key.value()), warnings: warnings}
 }
 
 func (t target) answersWithList() bool {
@@ -95,7 +100,7 @@ func (t target) reverseUpdate(ctx context.Context, before, after *jsontree.Value
 		later = later.Without(t.unread(frame, edit, earlier)...)
 	}
 	back := edit.Reverse(earlier, later, isForeseen)
-	made := reversal{warnings: warningsOf(back)}
+	made := reversal{warnings: append(warningsOf(back), leavesLinked(edit, earlier, later)...)}
 	if back.Sent == nil {
 		return reversal{noUndo: strings.Join(made.warnings, " ")}
 	}
@@ -130,6 +135,16 @@ func (t target) unread(frame change.Frame, edit change.Edit, record *jsontree.Va
 	return slices.DeleteFunc(absent, func(name string) bool {
 		return declared.Get(name) != nil || !isAllDeclared && !change.MayShow(record, name)
 	})
+}
+
+// leavesLinked warns of the other records that a write may reach, as one of these states of its own shows.
+func leavesLinked(edit change.Edit, states ...*jsontree.Value) []string {
+	for _, record := range states {
+		if names := edit.Linked(record); names != nil {
+			return []string{fmt.Sprintf("Undo leaves what it may have written to the records in %s.", text.List(names, 5))}
+		}
+	}
+	return nil
 }
 
 func notPutBack(fields []string, op *api.Operation) []string {

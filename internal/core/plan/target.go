@@ -112,15 +112,25 @@ func (t target) kindOf(before *jsontree.Value, isAbsent bool) Kind {
 
 // kindOfPost takes a POST for a creation if the spec has paths for the records below it.
 func (t target) kindOfPost() Kind {
+	if t.hasRecordsBelow() {
+		return Create
+	}
+	return Action
+}
+
+// isBatch reports whether the write is for records of the list that its path reads.
+func (t target) isBatch(read *jsontree.Value) bool {
+	_, edit := t.edit(read)
+	return lastVariable(t.path()) == "" && t.op.Entry.Reads == "" && edit.IsForRows(read) && t.hasRecordsBelow()
+}
+
+func (t target) hasRecordsBelow() bool {
 	isRecordPath := func(other *spec.Operation) bool {
 		parent, _ := splitPath(other.Path)
 		return parent == strings.TrimSuffix(t.path(), "/") && lastVariable(other.Path) != ""
 	}
-	if t.child(http.MethodDelete) != nil || t.child(http.MethodGet) != nil ||
-		slices.ContainsFunc(t.op.Catalog.Doc.Operations, isRecordPath) {
-		return Create
-	}
-	return Action
+	return t.child(http.MethodDelete) != nil || t.child(http.MethodGet) != nil ||
+		slices.ContainsFunc(t.op.Catalog.Doc.Operations, isRecordPath)
 }
 
 // recordKey is the same for all writes to one record, and "" if there is no telling.

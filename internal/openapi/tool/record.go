@@ -103,6 +103,12 @@ func (t *Tool) BodyFieldSchema(wireName string) *jsontree.Value {
 	return properties.Get(bodyArgument).Get("properties").Get(wireName)
 }
 
+// TakesFileAt reports whether a field of the body is an upload.
+func (t *Tool) TakesFileAt(wireName string) bool {
+	form := t.body.form()
+	return form != nil && slices.Contains(form.Files, wireName)
+}
+
 // NeedsField reports whether a body must have this field.
 func (t *Tool) NeedsField(wireName string) bool {
 	if a := t.bodyField(wireName); a != nil {
