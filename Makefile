@@ -1,6 +1,6 @@
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 # The binary is smaller with its functions packed closer, and with no inlining where time does not count.
-NOT_INLINED = internal/server/page internal/core/plan internal/operator/... cmd/...
+NOT_INLINED = internal/server/page internal/core/plan internal/core/change internal/trust/account internal/operator/... cmd/...
 GO_BUILD = CGO_ENABLED=0 go build -trimpath $(foreach p,$(NOT_INLINED),-gcflags=specgate/$(p)=-l) \
 	-ldflags '-s -w -funcalign=8 -X specgate/internal/gateway.Version=$(VERSION)'
 INSTALL_DIR = $(or $(GOBIN),$(shell go env GOBIN),$(firstword $(subst :, ,$(shell go env GOPATH)))/bin)
