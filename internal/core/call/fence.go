@@ -9,6 +9,7 @@ import (
 	"strings"
 	"unicode"
 
+	"specgate/internal/base/jsontree"
 	"specgate/internal/base/status"
 	"specgate/internal/base/text"
 	"specgate/internal/reply/paging"
@@ -154,10 +155,18 @@ func (p *Prepared) siftJSON(sieve *rule.Sieve, outcome *Outcome) error {
 		// It is said whether or not any was, or else a search would tell what is outside.
 		page.Doubts = append(page.Doubts, fmt.Sprintf("Only rows where %s are shown; any others, and the API's "+
 			"counts, are left out.", sieve))
+		if p.mayCutRows() {
+			page.Doubts = append(page.Doubts, "Only rows that show that field can be checked, so choose it too.")
+		}
 	} else if sifted.IsChanged {
 		page.Doubts = append(page.Doubts, fmt.Sprintf("Only parts where %s are shown; others are left out.", sieve))
 	}
 	return nil
+}
+
+// mayCutRows goes by the arguments, since to go by the rows would tell whether any lie outside.
+func (p *Prepared) mayCutRows() bool {
+	return p.Arguments().Contains(func(name string, _ *jsontree.Value) bool { return choosesFields(name) })
 }
 
 func withhold(outcome *Outcome, why string) {

@@ -78,6 +78,7 @@ func (b *boundFence) settleWrite(in *inputs, peers Peers) (why string) {
 	if list := peers.At(in.Operation.Path); list != nil {
 		isCollection = inputsOf(list).answerOf(b.fence).hasRows
 	}
+	editsMany := in.Operation.Method == http.MethodPatch || in.Operation.Method == http.MethodPut && isCollection
 	switch {
 	case b.isInPath:
 		return ""
@@ -92,10 +93,13 @@ func (b *boundFence) settleWrite(in *inputs, peers Peers) (why string) {
 		return fmt.Sprintf("it takes no %s, and no operation reads that of its record", b.name)
 	case in.namesRecord() && !isCollection:
 		return fmt.Sprintf("its path names a record whose %s no operation reads", b.name)
-	default:
-		b.needsValue, b.idKeys = true, in.idKeys(b.noun)
-		return ""
+	case editsMany && b.field.declared&inQuery == 0:
+		return fmt.Sprintf("it may change many records, and only sets their %s", b.name)
+	case editsMany: // in its body the field would move records in, and choose none
+		b.field.declared = inQuery
 	}
+	b.needsValue, b.idKeys = true, append(in.idKeys(b.noun), "where", "keys")
+	return ""
 }
 
 // fenceField finds the argument for a fence: under its name, its alias, or the one key that wraps a body.
