@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -54,4 +55,21 @@ func TestAnEditIsNotToldToGoOnToAnotherPage(t *testing.T) {
 	s := kit.Start(t, kit.Setup{Spec: groupedSpec, API: inTens(`"ok":true`)})
 	kit.Contains(t, s.OK("list", "").Text, "another page")
 	kit.Lacks(t, s.OK("edit", `{"q":{"page_size":10}}`).Text, "another page")
+}
+
+func TestTheOffsetThatACallGivesIsTheOneThatMoves(t *testing.T) {
+	spec := kit.Spec(`{"/rows":{"get":{"operationId":"list","parameters":[
+		{"name":"offset","in":"query","schema":{"type":"integer"}},{"name":"skip","in":"query","schema":{"type":"integer"}}]}}}`)
+	s := kit.Start(t, kit.Setup{Spec: spec, Env: kit.Env{"SCRIPTS": "read"}, API: func(w http.ResponseWriter, r *http.Request) {
+		from, _ := strconv.Atoi(r.URL.Query().Get("skip"))
+		kit.JSON(items(min(from, 23), min(from+10, 23)))(w, r)
+	}})
+	kit.Equal(t, s.OK("run_script", countingAll(`{skip: 2}`)).Data(), "21")
+}
+
+func TestACountByItselfIsNoList(t *testing.T) {
+	spec := kit.Spec(`{"/rows/count":{"get":{"operationId":"count"}}}`)
+	for _, reply := range []string{`{"count":76}`, `{"total":76}`} {
+		kit.Equal(t, kit.Start(t, kit.Setup{Spec: spec, API: kit.JSON(reply)}).OK("count", "").Text, reply)
+	}
 }

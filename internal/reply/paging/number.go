@@ -6,6 +6,20 @@ import (
 	"strconv"
 )
 
+// first prefers, of two names for an offset or a page, the one that the call gives.
+func (r *reading) first(roles ...role) *parameter {
+	usual := r.Style.first(roles...)
+	if usual == nil || usual.role != takesOffset && usual.role != takesPage || usual.in(r.arguments) != nil {
+		return usual
+	}
+	for _, p := range r.parameters {
+		if p.role == usual.role && !among(p.name, vagueNames) && p.in(r.arguments) != nil {
+			return p
+		}
+	}
+	return usual
+}
+
 // numbered returns the parameter by which a walk would count, or nil. Where there are both, it is the one given, or the
 // only one that the reply repeats, or else the offset, which does not depend on a page's size.
 func (r *reading) numbered() *parameter {

@@ -91,7 +91,7 @@ func (s *Style) Read(at Step, arguments *jsontree.Value, reply Fetched) (Page, e
 			return Page{Failed: true}, nil
 		}
 		r.list = r.findList()
-		r.vacant = !r.list.Found() && (r.list.isLeftOut || isVacant(reply.Body))
+		r.vacant = !r.list.Found() && (r.list.isLeftOut || isVacant(reply.Body) && !s.isTally(reply.Body))
 	}
 	r.envelope = readEnvelope(reply.Header, reply.Body, r.list)
 	r.total = r.readTotal()

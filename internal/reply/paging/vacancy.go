@@ -16,6 +16,17 @@ func isVacant(body []byte) bool {
 	return holdsEmptyList(body, usualEnvelopeDepth) || isBareEnvelope(body)
 }
 
+// isTally knows a reply that is nothing but a count, from an operation that neither pages nor declares a list.
+func (s *Style) isTally(body []byte) bool {
+	if body[0] != '{' || count(body) != 1 || s.takesPosition() {
+		return false
+	}
+	for part := range jsontree.CompactParts(body) {
+		return numberOf(string(part.Value)) > 0 && s.declared() == nil
+	}
+	return false
+}
+
 // holdsEmptyList reports whether an object that is no record has an empty array, or counts no items.
 func holdsEmptyList(object []byte, depth int) (holds bool) {
 	for part := range jsontree.CompactParts(object) {
