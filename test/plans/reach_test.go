@@ -86,3 +86,28 @@ func TestADeletedRecordDoesNotComeBackBlankOrSilentlyWithoutItsFile(t *testing.T
 	api.answer("GET /files/1", 200, `{"id":1,"size":3,"title":"a"}`)
 	kit.Contains(t, d.plan(`await call("delete_file", {id: 1})`).Text, "cannot put back content")
 }
+
+func TestAPartOfAnObjectNamesTheSecretThatTheRestHolds(t *testing.T) {
+	d, api := startReach(t)
+	api.answer("GET /items/1", 200, `{"id":1,"project":{"retries":3,"password":"old oak 42"}}`)
+	kit.Contains(t, d.plan(`await call("update_item", {id: 1, body: {project: {retries: 9}}})`).Text,
+		"only a part of project", "the secret in project.password")
+}
+
+func TestAnEditOfJSONAPIIsShownAsItsServerTakesIt(t *testing.T) {
+	d, api := startReach(t)
+	const record = `{"data":{"type":"items","id":"1","attributes":{"status":"open","title":"a"},
+		"relationships":{"project":{"data":{"id":"2"},"meta":{"n":1}}}}}`
+	api.answer("GET /items/1", 200, record)
+	api.answer("PATCH /items/1", 200, strings.NewReplacer("open", "shut", `"2"`, `"3"`).Replace(record))
+	planned := d.plan(`await call("update_item", {id: 1, body: {data: {type: "items", id: 1,
+		attributes: {status: "shut"}, relationships: {project: {data: {id: 3}}}}}})`)
+	kit.Contains(t, planned.Text, `(a): attributes.status: "open" → "shut", relationships.project.data.id: "2" → 3`)
+	kit.Lacks(t, planned.Text+d.OK("apply_plan", named(t, planned)).Text, "only a part", "stored", `"1" → 1`)
+}
+
+func TestAnEditOfABareListIsABatch(t *testing.T) {
+	d, api := startReach(t)
+	api.answer("GET /items", 200, `[`+openItem+`]`)
+	kit.Contains(t, d.plan(`await call("update_items", {body: {status: "z"}})`).Text, "may change many records")
+}

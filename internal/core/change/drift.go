@@ -105,7 +105,7 @@ func (e Edit) holds(field Path, record *jsontree.Value) bool {
 // Missing returns the changes that the edit was to make to before, and that after does not show.
 func (e Edit) Missing(before, after *jsontree.Value) []Field {
 	return slices.DeleteFunc(e.Changes(before), func(f Field) bool {
-		return len(f.Path) > 0 && e.holds(f.Path[:1], after) || Equal(f.Path.In(after), f.After)
+		return len(f.Path) > 0 && e.holds(f.Path[:1], after) || f.Path.holdsSame(f.Path.In(after), f.After)
 	})
 }
 

@@ -54,8 +54,11 @@ type Edit struct {
 // IsByFields reports whether the body says which of the record's fields it changes. A plain list does not.
 func (e Edit) IsByFields() bool { return e.Style == Patch || isObject(e.Sent) }
 
-// IsForRows reports whether a read gave a list in an envelope, and none of the fields that the edit sends.
+// IsForRows reports whether a read gave a list, and none of the fields that the edit sends.
 func (e Edit) IsForRows(read *jsontree.Value) bool {
+	if read.Kind() == jsontree.Array {
+		return e.Style != Replace // which stands for the list itself
+	}
 	isList := func(m jsontree.Member) bool { return m.Value.Kind() == jsontree.Array }
 	isRead := func(m jsontree.Member) bool { return read.Get(m.Name).Kind() == m.Value.Kind() }
 	return isObject(e.Sent) && !hasOneOf(read, "id uid uuid name") && slices.ContainsFunc(read.Members(), isList) &&
@@ -156,16 +159,20 @@ func (e Edit) Changes(record *jsontree.Value) []Field {
 	})
 }
 
-// AtRisk returns the objects of which the edit sends only a part. An API that replaces them erases the rest.
-func (e Edit) AtRisk(record *jsontree.Value) (names []string) {
-	isLeftOut := func(f Field) bool { return f.After == nil && !isBookkeeping(f.Path, record) }
-	for _, field := range e.Sent.Members() {
-		differences := appendDifferences(nil, Path{field.Name}, record.Get(field.Name), field.Value)
-		if e.Style == Fields && isObject(field.Value) && slices.ContainsFunc(differences, isLeftOut) {
-			names = append(names, field.Name)
-		}
+// AtRisk returns what the edit leaves out of the objects that it sends. An API that replaces those erases it.
+func (e Edit) AtRisk(record *jsontree.Value) []Field {
+	if e.Style != Fields {
+		return nil
 	}
-	return names
+	return slices.DeleteFunc(Between(record, e.Sent), func(f Field) bool {
+		isWithinObject := len(f.Path) > 1 && isObject(e.Sent.Get(f.Path[0]))
+		return f.After != nil || !isWithinObject || e.mergesAsJSONAPI(f.Path) || isBookkeeping(f.Path, record)
+	})
+}
+
+// mergesAsJSONAPI knows the attributes and relationships that a JSON:API server must keep if they are left out.
+func (e Edit) mergesAsJSONAPI(path Path) bool {
+	return e.Sent.Get("type") != nil && (path[0] == "relationships" || path[0] == "attributes" && len(path) == 2)
 }
 
 // touches reports whether sending the edit could overwrite what is at a path.

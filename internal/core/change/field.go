@@ -89,10 +89,16 @@ func appendDifferences(found []Field, at Path, before, after *jsontree.Value) []
 		for i, item := range after.Items() {
 			found = appendDifferences(found, at.child(strconv.Itoa(i)), before.Items()[i], item)
 		}
-	case !Equal(before, after):
+	case !at.holdsSame(before, after):
 		found = append(found, Field{at, before, after})
 	}
 	return found
+}
+
+// holdsSame is Equal, but takes an id for the same as a text and as a number, since specs confuse the two.
+func (p Path) holdsSame(a, b *jsontree.Value) bool {
+	isID := len(p) > 0 && p[len(p)-1] == "id" && a.Text() != ""
+	return isID && a.Text() == b.Text() || Equal(a, b)
 }
 
 // Equal takes null and absence for the same, and 1.0 for 1.

@@ -23,6 +23,7 @@ func (t target) describe(ctx context.Context, w *Write, found reading) reading {
 	w.Kind, w.Before, w.IsAbsent = t.kindOf(found.reply, found.isAbsent), jsonOf(found.reply), found.isAbsent
 	if w.Kind == Update && t.isBatch(found.reply) {
 		w.Kind, w.Before = Action, ""
+		w.Warnings = append(w.Warnings, "It may change many records, and which is not known.")
 	}
 	if w.Prior == 0 && (w.Method == http.MethodPut || w.Method == http.MethodDelete) {
 		w.Digest = found.digest
@@ -68,8 +69,18 @@ func markUnread(changes []Change, unread []string) {
 
 // risksOf says what an edit may erase beside its changes.
 func risksOf(edit change.Edit, record *jsontree.Value) (warnings []string) {
-	for _, name := range edit.AtRisk(record) {
+	var holders, secrets []string
+	for _, f := range edit.AtRisk(record) {
+		holders = append(holders, f.Path[0])
+		if change.IsHidden(f.Before) {
+			secrets = append(secrets, f.Path.String())
+		}
+	}
+	for _, name := range slices.Compact(holders) {
 		warnings = append(warnings, fmt.Sprintf("It sends only a part of %s, and the API may erase the rest.", name))
+	}
+	if secrets != nil {
+		warnings = append(warnings, fmt.Sprintf("Undo could then not bring back the secret in %s.", text.List(secrets, 5)))
 	}
 	if leftOut := edit.LeftOut(record); leftOut != nil {
 		warnings = append(warnings, fmt.Sprintf("It leaves out %s, which the API may erase or keep.", text.List(leftOut, 5)))
