@@ -11,12 +11,12 @@ import (
 // elsewhereSpec takes a model's fields at the top of a write, and gives them back in other places.
 var elsewhereSpec = kit.Spec(strings.NewReplacer(
 	"FIELDS", `"properties":{"name":{"type":"string"},"license":{"type":"string"},"notes":{"type":"string"},
-		"dueDate":{"type":"string"},"status_id":{"type":"integer"},"project":{"type":"string"},
+		"dueDate":{"type":"string"},"status_id":{"type":"integer"},"project":{"type":"integer"},
 		"add_tags":{"type":"array","items":{"type":"string"}},"password":{"type":"string"},
 		"values":{"type":"object","additionalProperties":{"type":"string"}}}`,
 	"ID", `{"name":"id","in":"path","required":true,"schema":{"type":"integer"}}`,
 	"MODEL", `{"type":"object","properties":{"id":{"type":"integer"},"name":{"type":"string"},"notes":{"type":"string"},
-		"body":{"type":"object","properties":{
+		"terms":{"type":"object"},"body":{"type":"object","properties":{
 			"values":{"type":"object","additionalProperties":{"type":"string","format":"password"}}}}}}`,
 ).Replace(`{
 	"/models":{"post":{"operationId":"add_model","requestBody":{"content":{"application/json":{"schema":{
@@ -51,11 +51,11 @@ func onModel(t *testing.T, fields string, test func(*testing.T, desk, *canned)) 
 // elsewhere are writes of one field, whose value X a read gives in another place.
 var elsewhere = []struct{ field, read, before, after string }{
 	{"license", `"metadata":{"license":X}`, `"GPL"`, `"BSD"`},
-	{"license", `"legal":{"license":X,"project":"p"}`, `"GPL"`, `"BSD"`},
+	{"license", `"terms":{"license":X,"project":1}`, `"GPL"`, `"BSD"`},
 	{"license", `"result":{"id":1,"license":X},"labels":{"id":"Id","license":"License","project":"P"}`, `"GPL"`, `"BSD"`},
 	{"dueDate", `"due_date":X`, `"May"`, `"June"`},
 	{"status_id", `"status":{"id":X,"name":"any"}`, `1`, `2`},
-	{"project", `"body":{"project_id":X}`, `"p1"`, `"p2"`},
+	{"project", `"body":{"project_id":X}`, `1`, `2`},
 }
 
 func TestAFieldThatIsReadElsewhereIsShownAndUndone(t *testing.T) {
@@ -75,8 +75,11 @@ func TestAFieldThatIsReadElsewhereIsShownAndUndone(t *testing.T) {
 
 func TestABodysOnlyFieldIsAWrapperIfItHoldsTheRecordsFields(t *testing.T) {
 	onModel(t, `"notes":"n"`, func(t *testing.T, d desk, api *canned) {
-		api.answer("GET /salesRules/1", 200, `{"rule_id":1,"name":"a"}`)
-		api.answer("PATCH /salesRules/1", 200, `{"rule_id":1,"name":"b"}`)
+		const rest = `"license":"","notes":"","dueDate":"","status_id":1}`
+		api.answer("GET /salesRules/1", 200, `{"rule_id":1,"name":"a","notes":""}`)
+		kit.Lacks(t, d.plan(`await call("update_rule", {id: 1, rule: {name: "b"}})`).Text, `"a" →`)
+		api.answer("GET /salesRules/1", 200, `{"rule_id":1,"name":"a",`+rest)
+		api.answer("PATCH /salesRules/1", 200, `{"rule_id":1,"name":"b",`+rest)
 		planned := d.plan(`await call("update_rule", {id: 1, rule: {name: "b"}})`)
 		kit.Contains(t, planned.Text, `name: "a" → "b"`)
 		d.OK("apply_plan", named(t, planned))
@@ -124,9 +127,23 @@ func TestWhatAWriteCannotReachIsNoConflict(t *testing.T) {
 	})
 }
 
+func TestAFieldThatIsOnlyEmptyHintsAtNoOther(t *testing.T) {
+	for _, write := range []string{`"update_model", {id: 1, notes: "n"}`, `"delete_model", {id: 1}`} {
+		onModel(t, `"run":{"note":"a"}`, func(t *testing.T, d desk, api *canned) {
+			planned := d.plan(`await call(` + write + `)`)
+			kit.Lacks(t, planned.Text, "not known", "put back notes")
+			api.answer("GET /models/1", 200, modelWith(`"run":{"note":"b"}`))
+			api.answer("PATCH /models/1", 200, modelWith(`"notes":"n"`))
+			api.answer("DELETE /models/1", 204, "")
+			kit.Equal(t, tally(t, d.OK("apply_plan", named(t, planned))), "1 0 0 0")
+		})
+	}
+}
+
 func TestAFieldIsNotTakenFromADoubtfulPlace(t *testing.T) {
 	for _, read := range []string{
-		`"parent":{"id":2,"license":"GPL","project":"p"}`, `"legal":{"license":"GPL"}`,
+		`"terms":{"id":2,"license":"GPL","project":1}`, `"terms":{"license":"GPL"}`, `"license_id":"GPL"`,
+		`"undeclared":{"license":"GPL","project":1}`,
 		`"metadata":{"license":"GPL"},"settings":{"license":"GPL"}`, `"metadata":{"notes":"GPL"}`,
 	} {
 		onModel(t, read, func(t *testing.T, d desk, _ *canned) {
@@ -144,7 +161,7 @@ func TestAnEarlierValueThatNoReadShowsIsNotCalledEmpty(t *testing.T) {
 }
 
 func TestADeletedRecordComesBackWithItsFieldsOrSaysWhichNot(t *testing.T) {
-	const read = `"metadata":{"license":"GPL"},"body":{"project_id":"p","values":{"pin":"1234"}},"links":{"tags":["a"]}`
+	const read = `"metadata":{"license":"GPL"},"body":{"project_id":4,"values":{"pin":"1234"}},"links":{"tags":["a"]}`
 	onModel(t, read, func(t *testing.T, d desk, api *canned) {
 		api.answer("DELETE /models/1", 204, "")
 		planned := d.plan(`await call("delete_model", {id: 1})`)
@@ -152,7 +169,7 @@ func TestADeletedRecordComesBackWithItsFieldsOrSaysWhichNot(t *testing.T) {
 		d.OK("apply_plan", named(t, planned))
 		api.answer("GET /models/1", 404, "")
 		d.Call("apply_plan", named(t, d.OK("undo_plan", named(t, planned))))
-		kit.Contains(t, api.sent(), `POST /models {"name":"m","license":"GPL","project":"p","values":{}}`)
+		kit.Contains(t, api.sent(), `POST /models {"name":"m","license":"GPL","project":4,"values":{}}`)
 	})
 }
 

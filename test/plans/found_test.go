@@ -98,6 +98,11 @@ func TestACreationTimeWithinTheRequestShowsARecordToBeNew(t *testing.T) {
 	}
 }
 
+func TestAnotherRecordsCreationTimeDoesNotCount(t *testing.T) {
+	d, _, planned := afterCreating(t, cardOf(`null,"profile":{"id":9,"created":`+ago(time.Hour)+`}`))
+	kit.Contains(t, d.OK("undo_plan", planned).Text, "delete_card")
+}
+
 func TestACreationTimeThatAZoneCouldExplainProvesNothing(t *testing.T) {
 	d, _, planned := afterCreating(t, cardOf(agoInNoZone(3*time.Hour)))
 	kit.Contains(t, d.OK("undo_plan", planned).Text, "did not say that this record was new")

@@ -32,7 +32,7 @@ func startReach(t *testing.T) (desk, *canned) {
 	}}
 	projecting := func(w http.ResponseWriter, r *http.Request) {
 		if r.Method == http.MethodGet && r.URL.Query().Has("fields") {
-			kit.JSON(`{"id":1}`)(w, r)
+			kit.JSON(`{"id":1,"notes":"old"}`)(w, r)
 			return
 		}
 		api.ServeHTTP(w, r)
@@ -42,9 +42,10 @@ func startReach(t *testing.T) (desk, *canned) {
 
 func TestARecordIsReadWholeWhateverFieldsTheWriteAsksFor(t *testing.T) {
 	d, api := startReach(t)
-	planned := d.plan(`await call("update_item", {id: 1, fields: "id", branch: "b", body: {status: "mine"}})`)
-	kit.Contains(t, planned.Text, `status: "open" → "mine"`)
-	kit.Equal(t, d.Last().URL.RawQuery, "branch=b")
+	planned := d.plan(`await call("update_item", {id: 1, fields: "notes", branch: "b",
+		body: {status: "mine", notes: "new"}})`)
+	kit.Contains(t, planned.Text, `status: "open" → "mine"`, `notes: "old" → "new"`)
+	kit.Equal(t, d.Requests()[0].URL.RawQuery, "branch=b")
 	api.answer("GET /items/1", 200, strings.Replace(openItem, "open", "theirs", 1))
 	kit.Contains(t, d.Call("apply_plan", named(t, planned)).Text, "conflict")
 	kit.Equal(t, api.sent(), "")
@@ -55,12 +56,22 @@ func TestABatchPromisesNoUndo(t *testing.T) {
 	for write, why := range map[string]string{
 		`"update_items", {body: {keys: [1], data: {status: "z"}}}`: "It is an action",
 		`"update_items", {body: {ids: [1], status: "z"}}`:          "It is an action",
-		`"create_items", {body: [{status: "a"}, {status: "b"}]}`:   "creates a list",
+		`"create_items", {body: [{status: "a"}, {status: "b"}]}`:   "may create many",
 		`"delete_items", {}`: "may delete many",
 	} {
 		planned := d.plan(`await call(` + write + `)`).Text
 		kit.Contains(t, planned, "1 cannot be undone", why)
 		kit.Lacks(t, planned, "→")
+	}
+}
+
+func TestOneRecordAboveOthersIsNoBatch(t *testing.T) {
+	d, api := startReach(t)
+	for _, read := range []string{
+		`{"success":true,"errors":[],"result":{"status":"open"}}`, `{"status":null,"rules":[{"a":1}]}`, `{"tags":["a"]}`,
+	} {
+		api.answer("GET /items", 200, read)
+		kit.Contains(t, d.plan(`await call("update_items", {body: {status: "z"}})`).Text, "1 update", `→ "z"`)
 	}
 }
 
@@ -72,6 +83,8 @@ func TestAnUndoSaysThatItLeavesALinkedRecord(t *testing.T) {
 	d.OK("apply_plan", named(t, planned))
 	d.Refused("undo_plan", named(t, planned), "the records in project")
 	kit.Lacks(t, d.plan(`await call("update_item", {id: 1, body: {project: {id: 2}}})`).Text, "the records in")
+
+	kit.Lacks(t, d.plan(`await call("update_item", {id: 1, body: {project: {percent: 5}}})`).Text, "the records in")
 
 	api.answer("POST /items", 201, openItem)
 	planned = d.plan(`await call("create_items", {body: {project: {name: "new"}}})`)

@@ -33,6 +33,9 @@ type Operation struct {
 
 	// outlines holds a func() (*tool.Tool, error) for each set of pinned names.
 	outlines sync.Map
+
+	sampled sync.Once
+	sample  *jsontree.Value
 }
 
 // binding is a Catalog with its API's credentials.
@@ -109,6 +112,12 @@ func (a *API) confirms(pick whitelist.Pick) bool {
 // Client returns a person's way to the operation's API. Its error matches keyring.ErrNoIdentity.
 func (op *Operation) Client(p *access.Principal) (*upstream.Client, error) {
 	return op.credentials.Client(p, op.Catalog.Origin)
+}
+
+// Sample returns the spec's ReplySample, which all callers share and none may change.
+func (op *Operation) Sample() *jsontree.Value {
+	op.sampled.Do(func() { op.sample = op.Operation.ReplySample() })
+	return op.sample
 }
 
 // Redactor returns the rules for the operation's replies to one person.

@@ -91,6 +91,25 @@ func choosesFields(name string) bool {
 	})
 }
 
+// WithChosenFields adds to a read's arguments those of a call that choose fields. It is nil if there are none.
+func (s *Session) WithChosenFields(p *Prepared, reader *api.Operation) *jsontree.Value {
+	t, err := s.Grant.Tool(reader)
+	if err != nil {
+		return nil
+	}
+	arguments, isAdded := s.ArgumentsFor(p, reader), false
+	for _, value := range p.values.Values {
+		name := t.ParameterName(value.In, value.Name)
+		if name != "" && value.In == openapi3.ParameterInQuery && arguments.Get(name) == nil {
+			arguments, isAdded = arguments.Add(name, value.Value), true
+		}
+	}
+	if !isAdded {
+		return nil
+	}
+	return arguments
+}
+
 func isInPath(value request.Value) bool { return value.In == openapi3.ParameterInPath }
 
 // sharedVariables returns what the second path calls each variable of the first, as far as they run alike.

@@ -83,10 +83,11 @@ func (s *Session) keepSecrets(ctx context.Context, p *Prepared) error {
 
 func (s *Session) writeOver(p *Prepared, stored *storedRecord) redact.Write {
 	body, _ := p.Body()
-	read, fields := s.Reader(p.Operation).Operation, p.tool.BodyFields()
+	reader, fields := s.Reader(p.Operation), p.tool.BodyFields()
 	return redact.Write{
-		Body: body, Stored: stored.answer, Route: read.Path, Merges: p.Operation.Operation.Method != http.MethodPut,
-		Fields: fields, Elsewhere: change.PlacesBySpec(fields, read.ReplySample()),
+		Body: body, Stored: stored.answer, Route: reader.Operation.Path,
+		Merges: p.Operation.Operation.Method != http.MethodPut,
+		Fields: fields, Elsewhere: change.PlacesBySpec(fields, reader.Sample()),
 	}
 }
 

@@ -16,6 +16,8 @@ type States struct {
 	Planned, Now *jsontree.Value
 	// Left is the record as the same plan's last write to it left it, or nil.
 	Left *jsontree.Value
+	// IsRead reports whether a read that lacks a field has it empty.
+	IsRead func(name string) bool
 }
 
 // byOthers returns what has changed since the plan was made, apart from what the plan itself did.
@@ -30,13 +32,13 @@ func (s States) isOwn(f Field) bool { return s.Left != nil && Equal(f.Path.In(s.
 func (e Edit) Rebase(s States, onlyChanges bool) (sent *jsontree.Value, conflicts []Field) {
 	meant, wanted := e.Changes(s.Planned), e.Applied(e.view(s.Planned))
 	whole := s.Now
-	s = States{e.view(s.Planned), e.view(s.Now), e.view(s.Left)}
-	sent, unread := e.Sent, unreadIn(e.Sent, s.Now)
+	s = States{e.view(s.Planned), e.view(s.Now), e.view(s.Left), s.IsRead}
+	sent, unread := e.Sent, hintsOf(unreadIn(e.Sent, s))
 	for _, f := range Between(s.Planned, s.Now) {
 		isMeant := anyOverlaps(meant, f.Path)
 		switch {
 		case !e.touches(f.Path, s.Planned):
-			if anyMayWrite(unread, f.Path) && !s.isOwn(f) && !isBookkeeping(f.Path, s.Now) {
+			if unread.mayWrite(f.Path) && !s.isOwn(f) && !isBookkeeping(f.Path, s.Now) {
 				conflicts = append(conflicts, f)
 			}
 		case isMeant && (s.isOwn(f) || Equal(f.Path.In(wanted), f.After) || e.holds(f.Path[:1], whole)):
@@ -123,10 +125,10 @@ func (e Edit) sets(f Field) bool {
 
 // BeforeDeleting returns the changes of others that a deletion would take with it. With no writable fields, any may be.
 func (s States) BeforeDeleting(writable []string) []Field {
-	unread := lacking(writable, s.Now)
+	unread := hintsOf(slices.DeleteFunc(lacking(writable, s.Now), s.IsRead))
 	return slices.DeleteFunc(s.byOthers(), func(f Field) bool {
 		isServers := len(f.Path) > 0 && writable != nil && !slices.Contains(writable, f.Path[0]) &&
-			!anyMayWrite(unread, f.Path)
+			!unread.mayWrite(f.Path)
 		return isServers || isBookkeeping(f.Path, s.Now) || namesOneOf(f.Path, "version revision")
 	})
 }

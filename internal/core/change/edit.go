@@ -54,15 +54,20 @@ type Edit struct {
 // IsByFields reports whether the body says which of the record's fields it changes. A plain list does not.
 func (e Edit) IsByFields() bool { return e.Style == Patch || isObject(e.Sent) }
 
-// IsForRows reports whether a read gave a list, and none of the fields that the edit sends.
+// IsForRows reports whether a read gave a list of records, and nothing that the edit's fields could be written to.
 func (e Edit) IsForRows(read *jsontree.Value) bool {
 	if read.Kind() == jsontree.Array {
 		return e.Style != Replace // which stands for the list itself
 	}
-	isList := func(m jsontree.Member) bool { return m.Value.Kind() == jsontree.Array }
-	isRead := func(m jsontree.Member) bool { return read.Get(m.Name).Kind() == m.Value.Kind() }
-	return isObject(e.Sent) && !hasOneOf(read, "id uid uuid name") && slices.ContainsFunc(read.Members(), isList) &&
-		!slices.ContainsFunc(e.Sent.Members(), isRead)
+	isRows := func(m jsontree.Member) bool {
+		return m.Value.Kind() == jsontree.Array && m.Value.Texts() == nil && !isOneOf(m.Name, besideNames)
+	}
+	isField := func(sent jsontree.Member) bool {
+		stored := read.Get(sent.Name)
+		return stored != nil && (stored.Kind() != jsontree.Array || !isObject(sent.Value))
+	}
+	return isObject(e.Sent) && !hasOneOf(read, "id uid uuid name") && slices.ContainsFunc(read.Members(), isRows) &&
+		!slices.ContainsFunc(e.Sent.Members(), isField)
 }
 
 func (e Edit) isWritable(name string) bool {

@@ -3,6 +3,7 @@
 package change
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -134,4 +135,16 @@ func holdsObjects(list *jsontree.Value) bool {
 
 func anyOverlaps(fields []Field, path Path) bool {
 	return slices.ContainsFunc(fields, func(f Field) bool { return f.Path.overlaps(path) })
+}
+
+// Completed returns a record with the fields that only another read of it has.
+func Completed(record, other *jsontree.Value) *jsontree.Value {
+	if !isObject(record) || !isObject(other) {
+		return cmp.Or(record, other)
+	}
+	all := record.Without().Index()
+	for _, field := range other.Members() {
+		all.Set(field.Name, Completed(all.Get(field.Name), field.Value))
+	}
+	return all.Object()
 }

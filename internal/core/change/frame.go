@@ -25,8 +25,9 @@ type Frame struct {
 	wrapper string
 	// whole is the body's one field, where the reply is no object but that field's value.
 	whole string
-	// Of the fields that a write declares, the sought ones are not at the record's top. They may be in its sections.
-	declared         map[string]bool
+	// Of the writable fields, the sought ones are not at the record's top. They may be in its sections.
+	spec             Declared
+	writable         map[string]bool
 	sought, sections []string
 }
 
@@ -95,7 +96,8 @@ func isNoun(name, noun string) bool {
 
 // Wrapping returns the frame for a body whose only field, with these inside it, is none of the record's.
 func (f Frame) Wrapping(lone string, inside []string, record *jsontree.Value, noun string) Frame {
-	holdsOwnFields := len(lacking(inside, record)) < len(inside)
+	shared := len(inside) - len(lacking(inside, record))
+	holdsOwnFields := shared > 2 && 2*shared >= len(inside) // any two records may share an id and a name
 	if holdsOwnFields || f.wraps(lone, noun) {
 		f.wrapper = lone
 	}
@@ -120,11 +122,11 @@ func (f Frame) unwrapped(reply *jsontree.Value) *jsontree.Value {
 
 // Reply is the reverse of Record, within an earlier reply.
 func (f Frame) Reply(earlier, record *jsontree.Value) *jsontree.Value {
-	return f.Wrapped(earlier, f.scattered(record))
+	return f.InEnvelope(earlier, f.scattered(record))
 }
 
-// Wrapped puts a record, as the API gave it, into an earlier reply.
-func (f Frame) Wrapped(earlier, record *jsontree.Value) *jsontree.Value {
+// InEnvelope puts a record, as the API gave it, into an earlier reply.
+func (f Frame) InEnvelope(earlier, record *jsontree.Value) *jsontree.Value {
 	if f.whole != "" {
 		return record.Get(f.whole)
 	}

@@ -25,10 +25,12 @@ const (
 
 // isBookkeeping reports whether a path leads into what the server keeps up by itself.
 func isBookkeeping(path Path, record *jsontree.Value) bool {
-	if holder, _ := ownFields(record); len(path) > 1 && path[0] == holder {
-		path = path[1:]
+	if len(path) > 1 && isOneOf(path[0], envelopeNames) {
+		if holder, _ := ownFields(record); path[0] == holder {
+			path = path[1:]
+		}
 	}
-	isControllers := record.Get("apiVersion") != nil && path.isWithin(Path{"status"})
+	isControllers := path.isWithin(Path{"status"}) && record.Get("apiVersion") != nil
 	return isControllers || namesOneOf(path, bookkeeping)
 }
 
@@ -168,7 +170,7 @@ func CreatedAt(record *jsontree.Value) (at time.Time, hasZone bool) {
 	_, record = ownFields(record)
 	fields := slices.Clone(record.Members())
 	for _, member := range record.Members() {
-		if isOneOf(member.Name, sectionNames) {
+		if isOneOf(member.Name, sectionNames) && (member.Name == "metadata" || member.Value.Get("id") == nil) {
 			fields = append(fields, member.Value.Members()...)
 		}
 	}

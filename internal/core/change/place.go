@@ -8,6 +8,7 @@ package change
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"specgate/internal/base/jsontree"
 	"specgate/internal/base/text"
@@ -21,12 +22,21 @@ const (
 	identityNames = "id uid uuid sha login url uri href arn self"
 )
 
-// Seeking returns the frame that finds those of a write's declared fields which a reply has elsewhere.
-// The sample is such a reply as the spec has it, or nil.
-func (f Frame) Seeking(declared []string, reply *jsontree.Value, sample func() *jsontree.Value) Frame {
+// Declared is what the spec says of a record's fields.
+type Declared struct {
+	// Writable are those that a write may send.
+	Writable []string
+	// TakesID reports whether such a field holds an id, though its name does not say so.
+	TakesID func(name string) bool
+	// Sample returns the reply of a read with each field that it may have, or nil.
+	Sample func() *jsontree.Value
+}
+
+// Seeking returns the frame that finds those of the writable fields which a reply has elsewhere.
+func (f Frame) Seeking(spec Declared, reply *jsontree.Value) Frame {
 	record := f.unwrapped(reply)
-	f.declared, f.sections = setOf(declared), nil
-	f.sought = slices.Compact(slices.Sorted(slices.Values(lacking(declared, record))))
+	f.spec, f.writable, f.sections = spec, setOf(spec.Writable), nil
+	f.sought = slices.Compact(slices.Sorted(slices.Values(lacking(spec.Writable, record))))
 	folded := map[string]bool{}
 	for _, name := range f.sought {
 		folded[text.Fold(name)] = true
@@ -35,14 +45,20 @@ func (f Frame) Seeking(declared []string, reply *jsontree.Value, sample func() *
 	for _, member := range record.Members() {
 		isItself := isOneOf(member.Name, envelopeNames) && !differInID(record, member.Value)
 		isAnother := isIdentified && hasOneOf(member.Value, identityNames) && !isItself
-		if !f.declared[member.Name] && !isAnother && isSection(member, folded) {
+		if isObject(member.Value) && !f.writable[member.Name] && !isAnother && f.isSection(member, folded) {
 			f.sections = append(f.sections, member.Name)
 		}
 	}
 	if len(f.places(record)) > 0 { // an API may leave out a field that is empty
-		return f.Trusting(sample())
+		return f.Trusting(spec.Sample())
 	}
 	return f
+}
+
+// IsRead returns a test for the fields that the spec gives a read, so that one which lacks them has them empty.
+func (f Frame) IsRead() func(name string) bool {
+	fields := sync.OnceValue(func() *jsontree.Builder { return f.Record(f.spec.Sample()).Index() })
+	return func(name string) bool { return fields().Get(name) != nil }
 }
 
 // Trusting returns the frame that no longer looks elsewhere for a field which this reply has in the usual place.
@@ -51,9 +67,10 @@ func (f Frame) Trusting(reply *jsontree.Value) Frame {
 	return f
 }
 
-// PlacesBySpec returns the path of each of a write's declared fields that the sample of a read has elsewhere.
-func PlacesBySpec(declared []string, sample *jsontree.Value) map[string][]string {
-	f := FrameOf(sample, nil, "").Seeking(declared, sample, func() *jsontree.Value { return sample })
+// PlacesBySpec returns the path of each writable field that the sample of a read has elsewhere.
+func PlacesBySpec(writable []string, sample *jsontree.Value) map[string][]string {
+	spec := Declared{writable, func(string) bool { return false }, func() *jsontree.Value { return sample }}
+	f := FrameOf(sample, nil, "").Seeking(spec, sample)
 	paths := map[string][]string{}
 	for _, p := range f.places(f.unwrapped(sample)) {
 		paths[p.name] = slices.Concat(f.envelope, p.path)
@@ -61,15 +78,17 @@ func PlacesBySpec(declared []string, sample *jsontree.Value) map[string][]string
 	return paths
 }
 
-// isSection takes one shared name for chance, since many an object has a name or a type.
-func isSection(member jsontree.Member, sought map[string]bool) bool {
+// isSection knows an object that holds more of the record's own fields: by its name, or because the spec has it and
+// it has several of the sought ones. One is not enough, since many an object has a name or a type.
+func (f Frame) isSection(member jsontree.Member, sought map[string]bool) bool {
 	shared := 0
 	for _, field := range member.Value.Members() {
 		if sought[text.Fold(field.Name)] {
 			shared++
 		}
 	}
-	return shared > 1 || isObject(member.Value) && isOneOf(member.Name, sectionNames+" "+envelopeNames)
+	return isOneOf(member.Name, sectionNames+" "+envelopeNames) ||
+		shared > 1 && f.unwrapped(f.spec.Sample()).Get(member.Name) != nil
 }
 
 // place is where a record has a field that is written under a name.
@@ -82,19 +101,19 @@ func (f Frame) places(record *jsontree.Value) (found []place) {
 	if len(f.sought) == 0 {
 		return nil
 	}
-	spelled, implied := map[string][]Path{}, map[string][]Path{}
+	spelled, inObject, asID := map[string][]Path{}, map[string][]Path{}, map[string][]Path{}
 	note := func(holder Path, field jsontree.Member) {
 		name, path := text.Fold(field.Name), holder.child(field.Name)
 		spelled[name] = append(spelled[name], path)
 		if noun, isID := strings.CutSuffix(name, "id"); isID && len(text.Words(field.Name)) > 1 {
-			implied[noun] = append(implied[noun], path)
+			asID[noun] = append(asID[noun], path)
 		}
 		if field.Value.Get("id") != nil {
-			implied[name+"id"] = append(implied[name+"id"], path.child("id"))
+			inObject[name+"id"] = append(inObject[name+"id"], path.child("id"))
 		}
 	}
 	for _, member := range record.Members() {
-		if !f.declared[member.Name] {
+		if !f.writable[member.Name] {
 			note(nil, member)
 		}
 	}
@@ -106,9 +125,13 @@ func (f Frame) places(record *jsontree.Value) (found []place) {
 	}
 	claims := map[string]int{}
 	for _, name := range f.sought {
-		paths := spelled[text.Fold(name)]
-		if paths == nil && len(f.declared) > 1 { // a lone one is more likely the record than its id
-			paths = implied[text.Fold(name)]
+		folded := text.Fold(name)
+		paths := spelled[folded]
+		if paths == nil {
+			paths = inObject[folded]
+		}
+		if paths == nil && asID[folded] != nil && f.spec.TakesID(name) { // an api_key is not its api_key_id
+			paths = asID[folded]
 		}
 		if len(paths) == 1 {
 			found = append(found, place{name, paths[0]})

@@ -20,11 +20,13 @@ func isReference(sent, stored *jsontree.Value) bool {
 
 // Linked returns the fields that are sent with the content of other records, and stored as their ids.
 // Such a write may change or create those too.
-func (e Edit) Linked(record *jsontree.Value) (names []string) {
+func (e Edit) Linked(before, after *jsontree.Value) (names []string) {
+	isID := func(name string, _ *jsontree.Value) bool { return name == "id" }
 	isContent := func(name string, _ *jsontree.Value) bool { return name != "" && name != "id" }
-	stored := record.Index()
+	earlier, later := before.Index(), after.Index()
 	for _, field := range e.Sent.Members() {
-		if isReference(stored.Get(field.Name), field.Value) && field.Value.Contains(isContent) {
+		wasLink := isReference(earlier.Get(field.Name), field.Value) && field.Value.Contains(isID)
+		if (wasLink || isReference(later.Get(field.Name), field.Value)) && field.Value.Contains(isContent) {
 			names = append(names, field.Name)
 		}
 	}

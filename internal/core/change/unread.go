@@ -1,7 +1,8 @@
 package change
 
-// A write may send a field that no read has under that name. What it changes is then not known, but a name may hint at
-// it. A hint only ever stops a write or warns of a loss.
+// A write may send a field that no read has under that name. What it changes is then not known, but its name may hint
+// at it: state_event may set state, and assignee_ids may set assignees.0.id. No value is ever taken from a hint. It
+// only stops a write, or takes back a promise.
 
 import (
 	"slices"
@@ -11,11 +12,30 @@ import (
 	"specgate/internal/base/text"
 )
 
-// unreadIn returns the fields that are sent and that a record lacks, and those inside them.
-func unreadIn(sent, record *jsontree.Value) (names []string) {
-	stored := record.Index()
+// hints are the names of unread fields, under each of their words.
+type hints map[string][]hint
+
+type hint struct {
+	name  string
+	words []string
+}
+
+func hintsOf(names []string) hints {
+	h := hints{}
+	for _, name := range names {
+		words := stems(name)
+		for _, word := range words {
+			h[word] = append(h[word], hint{name, words})
+		}
+	}
+	return h
+}
+
+// unreadIn returns the fields that are sent and that no read has, and those inside them.
+func unreadIn(sent *jsontree.Value, s States) (names []string) {
+	stored := s.Now.Index()
 	for _, field := range sent.Members() {
-		if stored.Get(field.Name) != nil {
+		if stored.Get(field.Name) != nil || s.IsRead(field.Name) {
 			continue
 		}
 		names = append(names, field.Name)
@@ -26,13 +46,25 @@ func unreadIn(sent, record *jsontree.Value) (names []string) {
 	return names
 }
 
-// mayWrite reports whether a field that is sent, and never read under its name, may set what is at a path:
-// state_event may set state, and assignee_ids may set assignees.0.id.
-func mayWrite(name string, path Path) bool {
-	sent := stems(name)
-	isUnsent := func(word string) bool { return !slices.Contains(sent, word) }
+// naming returns the unread fields whose names have every word of this one.
+func (h hints) naming(read string) (names []string) {
+	words := stems(read)
+	if words == nil {
+		return nil
+	}
+	rarest := slices.MinFunc(words, func(a, b string) int { return len(h[a]) - len(h[b]) })
+	for _, candidate := range h[rarest] {
+		if !slices.ContainsFunc(words, func(word string) bool { return !slices.Contains(candidate.words, word) }) {
+			names = append(names, candidate.name)
+		}
+	}
+	return names
+}
+
+// mayWrite goes by a path's last name, and by the one before a position or a key.
+func (h hints) mayWrite(path Path) bool {
 	for i, step := range slices.Backward(path) {
-		if read := stems(step); len(read) > 0 && !slices.ContainsFunc(read, isUnsent) {
+		if h.naming(step) != nil {
 			return true
 		}
 		if isKey := i == len(path)-1 && isOneOf(step, referenceKeys); !isKey && strings.Trim(step, "0123456789") != "" {
@@ -51,15 +83,24 @@ func stems(name string) (words []string) {
 	return words
 }
 
-// MayShow reports whether a record has a value, at its top or one step down, that a field which it lacks may set.
-func MayShow(record *jsontree.Value, name string) bool {
-	isSet := func(m jsontree.Member) bool { return !isEmpty(m.Value) && mayWrite(name, Path{m.Name}) }
-	return slices.ContainsFunc(record.Members(), func(m jsontree.Member) bool {
-		return isSet(m) || !hasOneOf(m.Value, identityNames) && slices.ContainsFunc(m.Value.Members(), isSet)
-	})
-}
-
-// anyMayWrite is mayWrite for several fields.
-func anyMayWrite(names []string, path Path) bool {
-	return slices.ContainsFunc(names, func(name string) bool { return mayWrite(name, path) })
+// MayShow returns those of the absent fields that may set a value of the record, at its top or one step down.
+// A writable field is set under its own name.
+func MayShow(record *jsontree.Value, absent, writable []string) map[string]bool {
+	h, isWritable := hintsOf(absent), setOf(writable)
+	var names []string
+	for _, member := range record.Members() {
+		if isWritable[member.Name] {
+			continue
+		}
+		fields := []jsontree.Member{member}
+		if !hasOneOf(member.Value, identityNames) {
+			fields = append(fields, member.Value.Members()...)
+		}
+		for _, field := range fields {
+			if !isEmpty(field.Value) {
+				names = append(names, h.naming(field.Name)...)
+			}
+		}
+	}
+	return setOf(names)
 }

@@ -33,6 +33,7 @@ func (t *turn) compare() (body *jsontree.Value, refused *Result) {
 	if isWhole {
 		states = change.States{Planned: planned, Now: t.now.reply, Left: t.left}
 	}
+	states.IsRead = frame.IsRead()
 	sent, conflicts := edit.Sent, states.BeforeDeleting(deletable)
 	if t.Kind != Delete && !isWhole {
 		sent, conflicts = edit.Rebase(states, t.OnlyChanges)
@@ -80,7 +81,7 @@ func (t *turn) deletable(frame change.Frame, planned *jsontree.Value) (change.Fr
 	if creator := t.creator(); creator != nil && names != nil {
 		names = append(names, t.writable(creator, frame)...)
 	}
-	frame = frame.Seeking(names, planned, t.sample)
+	frame = frame.Seeking(t.declared(names, t.creator()), planned)
 	now := frame.Record(t.now.reply)
 	if !slices.ContainsFunc(names, func(name string) bool { return now.Get(name) != nil }) {
 		return frame, nil

@@ -60,8 +60,9 @@ func (t target) describe(ctx context.Context, w *Write, found reading) reading {
 }
 
 func markUnread(changes []Change, unread []string) {
+	slices.Sort(unread)
 	for i, c := range changes {
-		if slices.Contains(unread, c.Field) {
+		if _, isUnread := slices.BinarySearch(unread, c.Field); isUnread {
 			changes[i].Before = Unread
 		}
 	}

@@ -18,7 +18,7 @@ func (t target) edit(reply *jsontree.Value) (change.Frame, change.Edit) {
 	}
 	edit := change.Edit{Style: change.StyleOf(t.method(), mediaType, body), Sent: frame.Fields(body), Noun: t.noun()}
 	edit.Writable = t.writable(t.op, frame)
-	frame = frame.Seeking(edit.Writable, reply, t.sample)
+	frame = frame.Seeking(t.declared(edit.Writable, t.op), reply)
 	edit.MayKeep = t.isNeededToCreate(edit.LeftOut(frame.Record(reply)))
 	return frame, edit
 }
@@ -28,7 +28,23 @@ func (t target) sample() *jsontree.Value {
 	if t.reader == nil {
 		return nil
 	}
-	return t.reader.Operation.ReplySample()
+	return t.reader.Sample()
+}
+
+// declared returns what the spec says of writable fields. Their types are those of op, which may be nil.
+func (t target) declared(writable []string, op *api.Operation) change.Declared {
+	takesID := func(name string) bool {
+		if op == nil {
+			return false
+		}
+		made, err := t.session.Grant.Tool(op)
+		if err != nil {
+			return false
+		}
+		schema := made.BodyFieldSchema(name)
+		return schema.Get("format").Text() == "uuid" || slices.Contains(schema.Get("type").Texts(), "integer")
+	}
+	return change.Declared{Writable: writable, TakesID: takesID, Sample: t.sample}
 }
 
 // isNeededToCreate reports whether no record is made without one of these fields. A PUT that may leave it out is

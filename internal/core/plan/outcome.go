@@ -116,7 +116,7 @@ func (t *turn) recordAfter(ctx context.Context, reply *jsontree.Value) (after JS
 	frame, edit := t.edit(t.now.reply)
 	earlier, left := frame.Record(t.now.reply), reply
 	if reply.Kind() != jsontree.Array {
-		left = frame.Wrapped(t.now.reply, t.recordIn(reply))
+		left = frame.InEnvelope(t.now.reply, t.recordIn(reply))
 	}
 	shown := frame.Record(left).Index()
 	isLacking := func(m jsontree.Member) bool { return m.Value.Kind() != jsontree.Null && shown.Get(m.Name) == nil }

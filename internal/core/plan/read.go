@@ -7,6 +7,7 @@ import (
 	"specgate/internal/base/jsontree"
 	"specgate/internal/base/text"
 	"specgate/internal/core/call"
+	"specgate/internal/core/change"
 	"specgate/internal/reply/redact"
 )
 
@@ -27,11 +28,22 @@ type reading struct {
 
 func (t target) read(ctx context.Context) reading { return t.readBy(ctx, call.BesideWrite) }
 
+// readBy reads twice for a write that chooses its reply's fields, since that may hide some and bring out others.
 func (t target) readBy(ctx context.Context, gate call.Gate) reading {
 	if t.reader == nil {
 		return reading{}
 	}
-	return readingOf(t.session.Run(ctx, t.reader, t.session.ArgumentsFor(t.Prepared, t.reader), gate))
+	found := readingOf(t.session.Run(ctx, t.reader, t.session.ArgumentsFor(t.Prepared, t.reader), gate))
+	chosen := t.session.WithChosenFields(t.Prepared, t.reader)
+	if chosen == nil || found.isAbsent || found.isPassing {
+		return found
+	}
+	more := readingOf(t.session.Run(ctx, t.reader, chosen, gate))
+	if found.reply == nil || more.isPassing {
+		return more
+	}
+	found.reply = change.Completed(found.reply, more.reply)
+	return found
 }
 
 func readingOf(outcome *call.Outcome, err error) reading {

@@ -31,15 +31,15 @@ func (t target) reverseDeletion(ctx context.Context, before *jsontree.Value) rev
 	frame = t.wrapping(made, frame, record)
 	writable := t.writable(creator, frame)
 	if writable != nil {
-		frame = frame.Seeking(slices.Concat(writable, t.updatable(frame)), before, t.sample)
+		frame = frame.Seeking(t.declared(slices.Concat(writable, t.updatable(frame)), creator), before)
 		record = frame.Record(before)
 	}
 	back := change.Recreate(record, writable, made.NeedsField)
-	back.Unread = t.unreadOf(creator, writable, record)
+	back.Unread = t.unreadOf(creator, frame, record)
 	fitter := fitter{target: t, op: creator, frame: frame, parameters: t.session.ArgumentsFor(t.Prepared, creator)}
 	arguments, lost := fitter.fit(ctx, back.Sent)
 	isKept := func(m jsontree.Member) bool {
-		return change.IsWorthKeeping(back.Sent, m.Name) && !slices.Contains(lost, m.Name)
+		return (made.NeedsField(m.Name) || change.IsWorthKeeping(back.Sent, m.Name)) && !slices.Contains(lost, m.Name)
 	}
 	isBlank := creator.Operation.Method == http.MethodPost && writable != nil &&
 		!slices.ContainsFunc(back.Sent.Members(), isKept)
@@ -59,16 +59,22 @@ func (t target) reverseDeletion(ctx context.Context, before *jsontree.Value) rev
 
 // unreadOf returns the fields of a creation that a record lacks, and that it may yet have had: secrets, files, and
 // what it seems to show under other names.
-func (t target) unreadOf(creator *api.Operation, fields []string, record *jsontree.Value) (unread []string) {
-	samples, known := jsontree.NewObject(), record.Index()
-	for _, name := range fields {
-		if known.Get(name) == nil {
+func (t target) unreadOf(creator *api.Operation, frame change.Frame, record *jsontree.Value) (unread []string) {
+	writable := t.writable(creator, frame)
+	if writable == nil {
+		return nil
+	}
+	samples, known, isRead := jsontree.NewObject(), record.Index(), frame.IsRead()
+	var absent []string
+	for _, name := range writable {
+		if known.Get(name) == nil && !isRead(name) {
+			absent = append(absent, name)
 			samples.Add(name, jsontree.NewString("old oak"))
 		}
 	}
+	made, mayShow := toolOf(t.session, creator), change.MayShow(record, absent, writable)
 	for _, field := range JSON(t.session.ShownArguments(creator, samples)).value().Members() {
-		isFile := toolOf(t.session, creator).TakesFileAt(field.Name)
-		if isFile || change.IsHidden(field.Value) || change.MayShow(record, field.Name) {
+		if made.TakesFileAt(field.Name) || change.IsHidden(field.Value) || mayShow[field.Name] {
 			unread = append(unread, field.Name)
 		}
 	}

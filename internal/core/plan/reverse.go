@@ -38,7 +38,7 @@ func (t target) reverse(ctx context.Context, w Write, r Result, isForeseen bool)
 	case w.Kind == Action:
 		return noUndo("It is an action, and no known operation reverses it.")
 	case w.Kind == Create:
-		return t.reverseCreation(r)
+		return t.reverseCreation(r, isForeseen)
 	case t.reader == nil:
 		return noUndo("No operation that you may use reads its record, so the earlier state is not known.")
 	case before == nil:
@@ -49,7 +49,7 @@ func (t target) reverse(ctx context.Context, w Write, r Result, isForeseen bool)
 	return t.reverseUpdate(ctx, before, r.After.value(), isForeseen)
 }
 
-func (t target) reverseCreation(r Result) reversal {
+func (t target) reverseCreation(r Result, isForeseen bool) reversal {
 	deleter := t.child(http.MethodDelete)
 	body, _ := t.Body()
 	if t.method() == http.MethodPut {
@@ -62,8 +62,8 @@ func (t target) reverseCreation(r Result) reversal {
 		return reversal{op: deleter, arguments: t.session.ArgumentsFor(t.Prepared, deleter)}
 	case tool.MayFindExisting(t.op.Operation):
 		return noUndo("It may answer with a record that exists already, which must not be deleted.")
-	case body.Kind() == jsontree.Array:
-		return noUndo("It creates a list of records, of which none is known for sure. Create each by itself.")
+	case body.Kind() == jsontree.Array && (r.Key == "" || isForeseen && t.op.Sample().Get("id") == nil):
+		return noUndo("It may create many records, and which is not known. Create each by itself.")
 	case t.answersWithList():
 		return noUndo("Its reply is a list, which does not say what is new.")
 	case r.Birth == bornEarlier:
@@ -72,7 +72,7 @@ func (t target) reverseCreation(r Result) reversal {
 		return noUndo("The API's reply did not show for sure which record is the new one.")
 	}
 	frame, edit := t.edit(r.After.value())
-	warnings := leavesLinked(edit, frame.Record(r.After.value()))
+	warnings := leavesLinked(edit.Linked(nil, frame.Record(r.After.value())))
 	return reversal{op: deleter, arguments: t.childArguments(deleter, r.Key.value()), warnings: warnings}
 }
 
@@ -100,7 +100,7 @@ func (t target) reverseUpdate(ctx context.Context, before, after *jsontree.Value
 		later = later.Without(t.unread(frame, edit, earlier)...)
 	}
 	back := edit.Reverse(earlier, later, isForeseen)
-	made := reversal{warnings: append(warningsOf(back), leavesLinked(edit, earlier, later)...)}
+	made := reversal{warnings: append(warningsOf(back), leavesLinked(edit.Linked(earlier, later))...)}
 	if back.Sent == nil {
 		return reversal{noUndo: strings.Join(made.warnings, " ")}
 	}
@@ -132,19 +132,17 @@ func (t target) unread(frame change.Frame, edit change.Edit, record *jsontree.Va
 	declared := frame.Record(t.sample()).Index()
 	isUndeclared := func(m jsontree.Member) bool { return declared.Get(m.Name) == nil }
 	isAllDeclared := len(record.Members()) > 0 && !slices.ContainsFunc(record.Members(), isUndeclared)
+	mayShow := change.MayShow(record, absent, edit.Writable)
 	return slices.DeleteFunc(absent, func(name string) bool {
-		return declared.Get(name) != nil || !isAllDeclared && !change.MayShow(record, name)
+		return declared.Get(name) != nil || !isAllDeclared && !mayShow[name]
 	})
 }
 
-// leavesLinked warns of the other records that a write may reach, as one of these states of its own shows.
-func leavesLinked(edit change.Edit, states ...*jsontree.Value) []string {
-	for _, record := range states {
-		if names := edit.Linked(record); names != nil {
-			return []string{fmt.Sprintf("Undo leaves what it may have written to the records in %s.", text.List(names, 5))}
-		}
+func leavesLinked(fields []string) []string {
+	if fields == nil {
+		return nil
 	}
-	return nil
+	return []string{fmt.Sprintf("Undo leaves what it may have written to the records in %s.", text.List(fields, 5))}
 }
 
 func notPutBack(fields []string, op *api.Operation) []string {
