@@ -20,6 +20,8 @@ import (
 // A record outside a fence reads as one that does not exist, and a list tells nothing of the rows left out, not even
 // their number. A write that was sent is never told as refused: only its reply is withheld.
 
+const chooseItToo = "Only records that show that field can be checked, so choose it too."
+
 // errMissing is the cause of a "not found" that the API itself gave.
 var errMissing = errors.New("the record does not exist")
 
@@ -115,7 +117,7 @@ func (p *Prepared) sift(outcome *Outcome, stuck error) error {
 		if err != nil && !p.Operation.ReadOnly {
 			withhold(outcome, "it is not a record where "+sieve.String())
 		} else if err != nil {
-			return err
+			return p.withFieldsHint(err)
 		}
 	}
 	return nil
@@ -156,7 +158,7 @@ func (p *Prepared) siftJSON(sieve *rule.Sieve, outcome *Outcome) error {
 		page.Doubts = append(page.Doubts, fmt.Sprintf("Only rows where %s are shown; any others, and the API's "+
 			"counts, are left out.", sieve))
 		if p.mayCutRows() {
-			page.Doubts = append(page.Doubts, "Only rows that show that field can be checked, so choose it too.")
+			page.Doubts = append(page.Doubts, chooseItToo)
 		}
 	} else if sifted.IsChanged {
 		page.Doubts = append(page.Doubts, fmt.Sprintf("Only parts where %s are shown; others are left out.", sieve))
@@ -167,6 +169,13 @@ func (p *Prepared) siftJSON(sieve *rule.Sieve, outcome *Outcome) error {
 // mayCutRows goes by the arguments, since to go by the rows would tell whether any lie outside.
 func (p *Prepared) mayCutRows() bool {
 	return p.Arguments().Contains(func(name string, _ *jsontree.Value) bool { return choosesFields(name) })
+}
+
+func (p *Prepared) withFieldsHint(err error) error {
+	if failure, isOurs := errors.AsType[*Error](err); isOurs && p.mayCutRows() {
+		failure.message += ". " + chooseItToo
+	}
+	return err
 }
 
 func withhold(outcome *Outcome, why string) {

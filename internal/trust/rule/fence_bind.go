@@ -74,11 +74,12 @@ func (b *boundFence) settleRead(in *inputs) (why string) {
 }
 
 func (b *boundFence) settleWrite(in *inputs, peers Peers) (why string) {
-	isDeclared, isCollection := b.field.declared&^inPath != 0, false
-	if list := peers.At(in.Operation.Path); list != nil {
-		isCollection = inputsOf(list).answerOf(b.fence).hasRows
+	var read answer
+	if get := peers.At(in.Operation.Path); get != nil {
+		read = inputsOf(get).answerOf(b.fence)
 	}
-	editsMany := in.Operation.Method == http.MethodPatch || in.Operation.Method == http.MethodPut && isCollection
+	isDeclared, isCollection, method := b.field.declared&^inPath != 0, read.hasRows, in.Operation.Method
+	editsMany := method == http.MethodPatch && !read.isRecord || method == http.MethodPut && isCollection
 	switch {
 	case b.isInPath:
 		return ""
@@ -98,7 +99,7 @@ func (b *boundFence) settleWrite(in *inputs, peers Peers) (why string) {
 	case editsMany: // in its body the field would move records in, and choose none
 		b.field.declared = inQuery
 	}
-	b.needsValue, b.idKeys = true, append(in.idKeys(b.noun), "where", "keys")
+	b.needsValue, b.idKeys = true, in.idKeys(b.noun)
 	return ""
 }
 

@@ -50,6 +50,9 @@ func (f *boundFence) judge(request *sent, claims *jsontree.Value) (sieve *Sieve,
 	case f.isOwnWrite && !f.isInPath && own.isTouched && !own.isGiven:
 		return s, s.demand() + ", and be given with what holds it, which could else lose it"
 	}
+	if key := findAlternative(request); key != "" && f.restsOnArgument() {
+		return s, fmt.Sprintf("%s would let in records of another %s", text.Clip(text.Line(key), 64), f.name)
+	}
 	if key := f.findUncheckedID(request); key != "" {
 		return s, fmt.Sprintf("%s names records of which %s cannot be checked; use a tool with one id in its path",
 			text.Clip(text.Line(key), 64), f.name)
@@ -149,6 +152,9 @@ func (s *Sieve) admits(request *sent, value *jsontree.Value) bool {
 	case value.Kind() == jsontree.Object:
 		var naming []*jsontree.Value
 		for _, m := range value.Members() {
+			if text.Fold(m.Name) == "name" && asNumber(m.Value) != nil { // a new record may be named as another's id
+				return false
+			}
 			if isAmong(text.Fold(m.Name), namingKeys) {
 				naming = append(naming, m.Value)
 			}
@@ -161,21 +167,4 @@ func (s *Sieve) admits(request *sent, value *jsontree.Value) bool {
 
 func (s *Sieve) admitsAll(request *sent, values []*jsontree.Value) bool {
 	return !slices.ContainsFunc(values, func(value *jsontree.Value) bool { return !s.admits(request, value) })
-}
-
-// findUncheckedID returns a key by which a write picks records that no read has shown to be inside.
-func (f *boundFence) findUncheckedID(request *sent) string {
-	if f.idKeys == nil {
-		return ""
-	}
-	for _, p := range request.parts {
-		for _, object := range append(slices.Clip(p.value.Items()), p.value) {
-			for _, m := range object.Members() {
-				if p.place != inPath && slices.Contains(f.idKeys, text.Fold(m.Name)) {
-					return m.Name
-				}
-			}
-		}
-	}
-	return ""
 }
