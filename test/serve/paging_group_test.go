@@ -73,3 +73,19 @@ func TestACountByItselfIsNoList(t *testing.T) {
 		kit.Equal(t, kit.Start(t, kit.Setup{Spec: spec, API: kit.JSON(reply)}).OK("count", "").Text, reply)
 	}
 }
+
+func TestAFilterThatLooksLikePagingDoesNotMove(t *testing.T) {
+	spec := kit.Spec(`{"/rows":{"get":{"operationId":"list","parameters":[
+		{"name":"page","in":"query","schema":{"type":"integer","default":1}},
+		{"name":"page_number","in":"query","schema":{"type":"integer"}},
+		{"name":"comments","in":"query","style":"deepObject","schema":{"type":"object","properties":{
+			"offset":{"type":"integer"},"limit":{"type":"integer"}}}}]}}}`)
+	s := kit.Start(t, kit.Setup{Spec: spec, Env: kit.Env{"SCRIPTS": "read"}, API: func(w http.ResponseWriter, r *http.Request) {
+		page, _ := strconv.Atoi(r.URL.Query().Get("page"))
+		from := min(10*max(page-1, 0), 23)
+		kit.JSON(`{"total":23,"filter_count":1,"data":`+items(from, min(from+10, 23))+`}`)(w, r)
+	}})
+	for _, filter := range []string{`{page_number: 3}`, `{comments: {offset: 0, limit: 50}}`} {
+		kit.Equal(t, s.OK("run_script", countingAll(filter)).Data(), "23")
+	}
+}

@@ -6,14 +6,15 @@ import (
 	"strconv"
 )
 
-// first prefers, of two names for an offset or a page, the one that the call gives.
+// first prefers, of two names for one offset, the one that the call gives.
 func (r *reading) first(roles ...role) *parameter {
 	usual := r.Style.first(roles...)
-	if usual == nil || usual.role != takesOffset && usual.role != takesPage || usual.in(r.arguments) != nil {
+	if usual == nil || usual.role != takesOffset || usual.in(r.arguments) != nil {
 		return usual
 	}
 	for _, p := range r.parameters {
-		if p.role == usual.role && !among(p.name, vagueNames) && p.in(r.arguments) != nil {
+		if p.role == takesOffset && len(p.path) == len(usual.path) && among(p.name, offsetNames) &&
+			p.in(r.arguments) != nil {
 			return p
 		}
 	}

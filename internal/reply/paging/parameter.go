@@ -38,7 +38,8 @@ func findParameters(schema *jsontree.Value, path []string) []*parameter {
 		}
 		p := &parameter{path: append(slices.Clip(path), property.Name), schema: property.Value}
 		inside := propertiesOf(p.schema)
-		if len(p.path) < maxParameterDepth && inside != nil && (isGroup(text.Fold(property.Name)) || holdsPaging(inside)) {
+		isGrouping := isGroup(text.Fold(property.Name)) || holdsPaging(inside) && !holdsPosition(properties)
+		if len(p.path) < maxParameterDepth && inside != nil && isGrouping {
 			nested = append(nested, findParameters(p.schema, p.path)...)
 			continue
 		}
@@ -59,10 +60,17 @@ func isGroup(name string) bool {
 
 // holdsPaging knows a group of any name by a position and a size in it.
 func holdsPaging(properties []jsontree.Member) bool {
-	has := func(vocabularies ...[]string) bool {
-		return slices.ContainsFunc(properties, func(m jsontree.Member) bool { return among(text.Fold(m.Name), vocabularies...) })
-	}
-	return has(pageNames, offsetNames) && has(sizeNames)
+	return holdsNamed(properties, pageNames, offsetNames) && holdsNamed(properties, sizeNames)
+}
+
+func holdsPosition(properties []jsontree.Member) bool {
+	return holdsNamed(properties, pageNames, offsetNames, startNames, tokenNames, lastIDNames)
+}
+
+func holdsNamed(properties []jsontree.Member, vocabularies ...[]string) bool {
+	return slices.ContainsFunc(properties, func(m jsontree.Member) bool {
+		return m.Name != "_cursor" && among(text.Fold(m.Name), vocabularies...)
+	})
 }
 
 // branchesOf returns a schema and the branches of its union.

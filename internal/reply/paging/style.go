@@ -107,7 +107,7 @@ func (s *Style) useOnly(p *parameter) {
 	case p.role != takesToken && s.stated.Next == "" && strings.HasSuffix(own, "id"):
 		p.name, p.role = own, takesLastID
 	default:
-		s.mayCountInStated = p.role != takesToken && s.stated.Next == ""
+		s.mayCountInStated = p.role != takesToken && s.stated.Next == "" && !p.hasType("string")
 		p.name, p.role = own, takesToken
 	}
 	s.statedParameter, s.parameters = p, append(s.parameters, p)

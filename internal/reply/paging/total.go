@@ -34,7 +34,7 @@ type total struct {
 
 // readTotal takes the highest count, since a reply may also count its own page.
 func (r *reading) readTotal() total {
-	if n := r.envelope.number(filteredNames); n != unknown {
+	if n := r.envelope.number(filteredNames); n >= r.list.Count {
 		return total{items: n}
 	}
 	t, count := total{items: unknown}, unknown
