@@ -16,6 +16,8 @@ var elsewhereSpec = kit.Spec(strings.NewReplacer(
 		"values":{"type":"object","additionalProperties":{"type":"string"}}}`,
 	"ID", `{"name":"id","in":"path","required":true,"schema":{"type":"integer"}}`,
 	"MODEL", `{"type":"object","properties":{"id":{"type":"integer"},"name":{"type":"string"},"notes":{"type":"string"},
+		"metadata":{"type":"object","properties":{"license":{"type":"string"}}},
+		"proxy":{"type":"object","properties":{"dueDate":{"type":"string"},"password":{"type":"string"}}},
 		"terms":{"type":"object"},"body":{"type":"object","properties":{
 			"values":{"type":"object","additionalProperties":{"type":"string","format":"password"}}}}}}`,
 ).Replace(`{
@@ -143,7 +145,7 @@ func TestAFieldThatIsOnlyEmptyHintsAtNoOther(t *testing.T) {
 func TestAFieldIsNotTakenFromADoubtfulPlace(t *testing.T) {
 	for _, read := range []string{
 		`"terms":{"id":2,"license":"GPL","project":1}`, `"terms":{"license":"GPL"}`, `"license_id":"GPL"`,
-		`"undeclared":{"license":"GPL","project":1}`,
+		`"undeclared":{"license":"GPL","project":1}`, `"meta":{"license":"GPL"}`,
 		`"metadata":{"license":"GPL"},"settings":{"license":"GPL"}`, `"metadata":{"notes":"GPL"}`,
 	} {
 		onModel(t, read, func(t *testing.T, d desk, _ *canned) {
@@ -196,7 +198,8 @@ func TestAFieldThatAPutLeftOutAndTheAPIKeptIsToldSo(t *testing.T) {
 }
 
 func TestASecretGoesBackOnlyFromWhereTheSpecPutsIt(t *testing.T) {
-	const read = `"body":{"values":{"host":"db.example.com","pin":"old oak"}},"settings":{"password":"old elm 42"}`
+	const read = `"body":{"values":{"host":"db.example.com","pin":"old oak"}},"settings":{"password":"old elm 42"},
+		"proxy":{"dueDate":"May","password":"old ash 42"}`
 	marker := kit.Quote(redact.Marker)
 	onModel(t, read, func(t *testing.T, d desk, api *canned) {
 		api.answer("PATCH /models/1", 200, modelWith(read))

@@ -11,7 +11,7 @@ import (
 // reachSpec has writes that reach more than one record, or show less than one.
 var reachSpec = kit.Spec(strings.NewReplacer(
 	"ID", `{"name":"id","in":"path","required":true,"schema":{"type":"integer"}},
-		{"name":"fields","in":"query","schema":{"type":"string"}},{"name":"branch","in":"query","schema":{"type":"string"}}`,
+		{"name":"fields","in":"query","schema":{"type":"string"}},{"name":"view","in":"query","schema":{"type":"string"}}`,
 	"BODY", `"requestBody":{"content":{"application/json":{"schema":{"anyOf":[{"type":"array"},
 		{"type":"object","properties":{"status":{"type":"string"},"project":{}}}]}}}}`,
 ).Replace(`{
@@ -19,6 +19,9 @@ var reachSpec = kit.Spec(strings.NewReplacer(
 		"patch":{"operationId":"update_items",BODY},"delete":{"operationId":"delete_items"}},
 	"/items/{id}":{"parameters":[ID],"get":{"operationId":"get_item"},"patch":{"operationId":"update_item",BODY},
 		"delete":{"operationId":"delete_item"}},
+	"/settings":{"get":{"operationId":"get_settings"},"patch":{"operationId":"update_settings","requestBody":{"content":{
+		"application/json":{"schema":{"type":"object","properties":{"theme":{},"locale":{}}}}}}}},
+	"/settings/{id}":{"parameters":[ID],"get":{"operationId":"get_setting"}},
 	"/files":{"post":{"operationId":"add_file","requestBody":{"content":{"multipart/form-data":{"schema":{
 		"type":"object","properties":{"title":{"type":"string"},"content":{"type":"string","format":"binary"}}}}}}}},
 	"/files/{id}":{"parameters":[ID],"get":{"operationId":"get_file"},"delete":{"operationId":"delete_file"}}}`))
@@ -42,10 +45,10 @@ func startReach(t *testing.T) (desk, *canned) {
 
 func TestARecordIsReadWholeWhateverFieldsTheWriteAsksFor(t *testing.T) {
 	d, api := startReach(t)
-	planned := d.plan(`await call("update_item", {id: 1, fields: "notes", branch: "b",
+	planned := d.plan(`await call("update_item", {id: 1, fields: "notes", view: "draft",
 		body: {status: "mine", notes: "new"}})`)
 	kit.Contains(t, planned.Text, `status: "open" → "mine"`, `notes: "old" → "new"`)
-	kit.Equal(t, d.Requests()[0].URL.RawQuery, "branch=b")
+	kit.Equal(t, d.Requests()[0].URL.RawQuery, "view=draft")
 	api.answer("GET /items/1", 200, strings.Replace(openItem, "open", "theirs", 1))
 	kit.Contains(t, d.Call("apply_plan", named(t, planned)).Text, "conflict")
 	kit.Equal(t, api.sent(), "")
@@ -73,6 +76,8 @@ func TestOneRecordAboveOthersIsNoBatch(t *testing.T) {
 		api.answer("GET /items", 200, read)
 		kit.Contains(t, d.plan(`await call("update_items", {body: {status: "z"}})`).Text, "1 update", `→ "z"`)
 	}
+	api.answer("GET /settings", 200, `{"theme":"dark","blocked":[]}`)
+	kit.Contains(t, d.plan(`await call("update_settings", {locale: "de"})`).Text, `locale: (none) → "de"`)
 }
 
 func TestAnUndoSaysThatItLeavesALinkedRecord(t *testing.T) {

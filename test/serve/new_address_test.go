@@ -130,3 +130,15 @@ func askedOrSent(t *testing.T, s *kit.Server, tool, arguments, question string) 
 	s.OK(tool, arguments)
 	return "asks"
 }
+
+func TestABatchGivesASecretANewHostOnlyIfThePersonAgrees(t *testing.T) {
+	const relay = `{"type":"object","properties":{"id":{},"name":{},"host":{"type":"string"},"password":{"type":"string"}}}`
+	spec := kit.Spec(`{"/relays":{"patch":{"operationId":"edit","requestBody":{"content":{"application/json":{
+		"schema":{"oneOf":[{"type":"array","items":` + relay + `},` + relay + `]}}}}}}}`)
+	s := kit.Start(t, kit.Setup{Spec: spec})
+	for _, body := range []string{`[{"id":1},{"id":3,"host":"b.test"}]`, `{"keys":[3],"data":{"host":"b.test"}}`} {
+		kit.Contains(t, s.Call("edit", `{"body":`+body+`}`).Text, "nothing was sent", "may go to a new address")
+	}
+	kit.Equal(t, len(s.Requests()), 0)
+	s.OK("edit", `{"body":[{"id":3,"name":"b"},{"id":4,"host":"b.test","password":"a new one"}]}`)
+}

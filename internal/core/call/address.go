@@ -3,6 +3,7 @@ package call
 import (
 	"context"
 	"fmt"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -20,6 +21,28 @@ func (p *Prepared) pairings(ctx context.Context) []redact.Pairing {
 	}
 	finder := pairingFinder{schema.NewReader(p.Operation.Catalog.Doc.Resolve), p.redactor}
 	return finder.find(ctx, body, p.values.Body.Schema, p.marks, nil)
+}
+
+// askIfBatchMoves is for a PATCH whose records are in a list, or in a field that the spec lacks. None can be read
+// first, so any address is new.
+func (s *Session) askIfBatchMoves(ctx context.Context, p *Prepared) {
+	body, _ := p.Body()
+	if p.Operation.Operation.Method != http.MethodPatch || !p.changesRecord() || !body.Contains(setsAddress) {
+		return
+	}
+	finder, source := pairingFinder{schema.NewReader(p.Operation.Catalog.Doc.Resolve), p.redactor}, p.values.Body.Schema
+	records, declared := slices.Clone(body.Items()), finder.Writable(schema.Field{Source: source}).Fields
+	for _, member := range body.Members() {
+		if sourceOf(declared, member.Name) == nil {
+			records = append(append(records, member.Value), member.Value.Items()...)
+		}
+	}
+	for _, record := range records {
+		if pairings := finder.find(ctx, record, source, p.marks, nil); pairings != nil {
+			s.askIfMoved(ctx, p, pairings, nil)
+			return
+		}
+	}
 }
 
 type pairingFinder struct {

@@ -79,9 +79,10 @@ func (s *Session) ArgumentsFor(p *Prepared, other *api.Operation) *jsontree.Valu
 	return arguments
 }
 
-// choosingWords are in the names of parameters that cut a reply down to some of its fields.
+// choosingWords are in the names of parameters that cut a reply down to some of its fields. A view is not
+// among them, since it may as well choose a draft.
 var choosingWords = strings.Fields("field fields select columns projection mask only exclude excludes omit " +
-	"attributes properties props view minimal brief")
+	"attributes properties props minimal brief")
 
 // choosesFields knows a parameter with which a read would not show the whole record.
 func choosesFields(name string) bool {

@@ -46,6 +46,7 @@ func (s *Session) keepSecrets(ctx context.Context, p *Prepared) error {
 	if err := s.askIfPatchReachesSecret(ctx, p); err != nil {
 		return err
 	}
+	s.askIfBatchMoves(ctx, p)
 	mayErase := p.Operation.API.DropsRemoved && p.changesRecord() && s.Reader(p.Operation) != nil
 	pairings := p.pairings(ctx)
 	if !p.holdsMarker && !mayErase && pairings == nil {
@@ -87,7 +88,7 @@ func (s *Session) writeOver(p *Prepared, stored *storedRecord) redact.Write {
 	return redact.Write{
 		Body: body, Stored: stored.answer, Route: reader.Operation.Path,
 		Merges: p.Operation.Operation.Method != http.MethodPut,
-		Fields: fields, Elsewhere: change.PlacesBySpec(fields, reader.Sample()),
+		Fields: fields, Elsewhere: change.PlacesOfSecrets(fields, reader.Sample()),
 	}
 }
 

@@ -66,8 +66,9 @@ func (e Edit) IsForRows(read *jsontree.Value) bool {
 		stored := read.Get(sent.Name)
 		return stored != nil && (stored.Kind() != jsontree.Array || !isObject(sent.Value))
 	}
+	isSetting := func(m jsontree.Member) bool { return !isRows(m) && slices.Contains(e.Writable, m.Name) }
 	return isObject(e.Sent) && !hasOneOf(read, "id uid uuid name") && slices.ContainsFunc(read.Members(), isRows) &&
-		!slices.ContainsFunc(e.Sent.Members(), isField)
+		!slices.ContainsFunc(e.Sent.Members(), isField) && !slices.ContainsFunc(read.Members(), isSetting)
 }
 
 func (e Edit) isWritable(name string) bool {

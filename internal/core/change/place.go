@@ -6,6 +6,7 @@ package change
 // if no other fits as well.
 
 import (
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -78,6 +79,13 @@ func PlacesBySpec(writable []string, sample *jsontree.Value) map[string][]string
 	return paths
 }
 
+// PlacesOfSecrets is PlacesBySpec without the objects that only share some names, as a proxy has a password too.
+func PlacesOfSecrets(writable []string, sample *jsontree.Value) map[string][]string {
+	paths := PlacesBySpec(writable, sample)
+	maps.DeleteFunc(paths, func(_ string, path []string) bool { return len(path) > 1 && !namesSection(path[len(path)-2]) })
+	return paths
+}
+
 // isSection knows an object that holds more of the record's own fields: by its name, or because the spec has it and
 // it has several of the sought ones. One is not enough, since many an object has a name or a type.
 func (f Frame) isSection(member jsontree.Member, sought map[string]bool) bool {
@@ -87,9 +95,14 @@ func (f Frame) isSection(member jsontree.Member, sought map[string]bool) bool {
 			shared++
 		}
 	}
-	return isOneOf(member.Name, sectionNames+" "+envelopeNames) ||
+	if isOneOf(member.Name, "meta metadata") { // which as often holds its users' own keys
+		return f.unwrapped(f.spec.Sample()).Get(member.Name).Members() != nil
+	}
+	return namesSection(member.Name) ||
 		shared > 1 && f.unwrapped(f.spec.Sample()).Get(member.Name) != nil
 }
+
+func namesSection(name string) bool { return isOneOf(name, sectionNames+" "+envelopeNames) }
 
 // place is where a record has a field that is written under a name.
 type place struct {

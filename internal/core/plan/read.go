@@ -42,7 +42,7 @@ func (t target) readBy(ctx context.Context, gate call.Gate) reading {
 	if found.reply == nil || more.isPassing {
 		return more
 	}
-	found.reply = change.Completed(found.reply, more.reply)
+	found.reply = change.Completed(more.reply, found.reply)
 	return found
 }
 
