@@ -149,6 +149,29 @@ func TestARepeatedCallWaitsForTheAccount(t *testing.T) {
 	kit.Contains(t, (<-answered).Text, `"person":"first"`)
 }
 
+func TestAnAccountThatIsGivenDuringACallIsNotAskedForAgain(t *testing.T) {
+	t.Parallel()
+	p := newProvider(t)
+	arrived, replaced := make(chan struct{}), make(chan struct{})
+	holding := func(w http.ResponseWriter, r *http.Request) {
+		if r.Header.Get("Authorization") == "Bearer a-wrong-key" {
+			close(arrived)
+			<-replaced
+		}
+		p.api(w, r)
+	}
+	s := kit.Start(t, kit.Setup{Spec: p.spec(), Env: kit.Env{"IDENTITY": "account", "CALLERS": callers}, API: holding})
+	c := s.As("caller-key-1")
+	page := asked(c, "me")
+	page.Press("Connect", "key", "a-wrong-key")
+	answered := make(chan kit.Result)
+	go func() { answered <- c.Call("me", "") }()
+	<-arrived
+	page.Press("Connect", "key", "key-first")
+	close(replaced)
+	kit.Contains(t, (<-answered).Text, `"person":"first"`)
+}
+
 func TestRemovingRevokesWhereThatIsOffered(t *testing.T) {
 	t.Parallel()
 	p := newProvider(t)

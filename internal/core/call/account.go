@@ -91,7 +91,7 @@ func (s *Session) awaitAccount(ctx context.Context, p *Prepared, why error) erro
 	if err != nil {
 		return refuse(NoIdentity, "%w", err)
 	}
-	isRepeat, err := book.IsAsked(ctx, owner)
+	isAsked, err := book.IsAsked(ctx, owner)
 	if err != nil {
 		return refuse(NoIdentity, "%w", err)
 	}
@@ -100,13 +100,14 @@ func (s *Session) awaitAccount(ctx context.Context, p *Prepared, why error) erro
 		message += " (in a terminal: " + strings.TrimSpace("specgate login "+name) + ")"
 	}
 	since := p.account.Since()
+	isGiven := func(ctx context.Context) bool {
+		now, err := book.Status(ctx, owner)
+		return err == nil && now.Since.After(since)
+	}
+	// Giving an account ends the request for it, and may have happened since this call read it.
 	waiting := Waiting("Nothing was done: "+message+".", Wait{
-		Path: path, IsRepeat: isRepeat,
+		Path: path, IsRepeat: isAsked || isGiven(ctx), IsOver: isGiven,
 		Given: func(ctx context.Context) { book.Ask(ctx, owner) },
-		IsOver: func(ctx context.Context) bool {
-			now, err := book.Status(ctx, owner)
-			return err == nil && now.Since.After(since)
-		},
 	})
 	waiting.Kind, waiting.cause = NoIdentity, keyring.ErrNoIdentity
 	return waiting
