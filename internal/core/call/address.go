@@ -13,41 +13,43 @@ import (
 	"specgate/internal/reply/redact"
 )
 
+const mayGoElsewhere = "It sets %s, so a secret of this record may go to a new address."
+
 // pairings returns where an edit sets an address and omits a secret that the spec has beside it. Most have none.
-func (p *Prepared) pairings(ctx context.Context) []redact.Pairing {
+// Those of a batch are in records that cannot be read first.
+func (p *Prepared) pairings(ctx context.Context) (own, ofBatch []redact.Pairing) {
 	body, _ := p.Body()
 	if !p.changesRecord() || !body.Contains(setsAddress) {
-		return nil
-	}
-	finder := pairingFinder{schema.NewReader(p.Operation.Catalog.Doc.Resolve), p.redactor}
-	return finder.find(ctx, body, p.values.Body.Schema, p.marks, nil)
-}
-
-// askIfBatchMoves is for a PATCH whose records are in a list, or in a field that the spec lacks. None can be read
-// first, so any address is new.
-func (s *Session) askIfBatchMoves(ctx context.Context, p *Prepared) {
-	body, _ := p.Body()
-	if p.Operation.Operation.Method != http.MethodPatch || !p.changesRecord() || !body.Contains(setsAddress) {
-		return
+		return nil, nil
 	}
 	finder, source := pairingFinder{schema.NewReader(p.Operation.Catalog.Doc.Resolve), p.redactor}, p.values.Body.Schema
-	records, declared := slices.Clone(body.Items()), finder.Writable(schema.Field{Source: source}).Fields
+	if p.Operation.Operation.Method == http.MethodPatch {
+		ofBatch = finder.findInBatch(ctx, body, source, p.marks)
+	}
+	return finder.find(ctx, body, source, p.marks, nil), ofBatch
+}
+
+type pairingFinder struct {
+	*schema.Reader
+	redactor *redact.Redactor
+}
+
+// findInBatch returns those of the first record to have any, in a list or in a field that the spec lacks.
+func (f pairingFinder) findInBatch(
+	ctx context.Context, body, source *jsontree.Value, marks *spec.Marks,
+) []redact.Pairing {
+	records, declared := slices.Clone(body.Items()), f.Writable(schema.Field{Source: source}).Fields
 	for _, member := range body.Members() {
 		if sourceOf(declared, member.Name) == nil {
 			records = append(append(records, member.Value), member.Value.Items()...)
 		}
 	}
 	for _, record := range records {
-		if pairings := finder.find(ctx, record, source, p.marks, nil); pairings != nil {
-			s.askIfMoved(ctx, p, pairings, nil)
-			return
+		if found := f.find(ctx, record, source, marks, nil); found != nil {
+			return found
 		}
 	}
-}
-
-type pairingFinder struct {
-	*schema.Reader
-	redactor *redact.Redactor
+	return nil
 }
 
 // find passes over lists, which a write replaces whole.
@@ -95,7 +97,7 @@ func setsAddress(name string, value *jsontree.Value) bool {
 func (s *Session) askIfMoved(ctx context.Context, p *Prepared, pairings []redact.Pairing, stored *storedRecord) {
 	for _, pairing := range pairings {
 		if stored == nil {
-			p.Need.Ask(fmt.Sprintf("It sets %s, so a secret of this record may go to a new address.",
+			p.Need.Ask(fmt.Sprintf(mayGoElsewhere,
 				strings.Join(append(slices.Clone(pairing.At), pairing.Addresses[0]), ".")))
 			continue
 		}

@@ -47,8 +47,7 @@ func (p *Prepared) patchRisks() (risks []patchRisk) {
 		name, holder := fieldAt(to)
 		isAddress := func(item *jsontree.Value) bool { return setsAddress(name, item) }
 		if op != "test" && (isAddress(value) || slices.ContainsFunc(value.Items(), isAddress)) {
-			question := fmt.Sprintf("It sets %s, so a secret of this record may go to a new address.", shortPath(to))
-			risks = append(risks, patchRisk{holder, question})
+			risks = append(risks, patchRisk{holder, fmt.Sprintf(mayGoElsewhere, shortPath(to))})
 		}
 	}
 	return risks

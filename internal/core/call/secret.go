@@ -46,9 +46,9 @@ func (s *Session) keepSecrets(ctx context.Context, p *Prepared) error {
 	if err := s.askIfPatchReachesSecret(ctx, p); err != nil {
 		return err
 	}
-	s.askIfBatchMoves(ctx, p)
 	mayErase := p.Operation.API.DropsRemoved && p.changesRecord() && s.Reader(p.Operation) != nil
-	pairings := p.pairings(ctx)
+	pairings, ofBatch := p.pairings(ctx)
+	s.askIfMoved(ctx, p, ofBatch, nil)
 	if !p.holdsMarker && !mayErase && pairings == nil {
 		return nil
 	}

@@ -97,7 +97,7 @@ func (e Edit) Applied(record *jsontree.Value) *jsontree.Value {
 	if e.Style == Patch {
 		return patched(record, e.Sent)
 	}
-	after, stored, sent := record.Without().Index(), record.Index(), e.Sent.Index()
+	after, stored := record.Without().Index(), record.Index()
 	for _, field := range e.Sent.Members() {
 		before := stored.Get(field.Name)
 		switch {
@@ -108,8 +108,12 @@ func (e Edit) Applied(record *jsontree.Value) *jsontree.Value {
 			after.Set(field.Name, e.merged(before, field.Value))
 		}
 	}
+	if e.MayKeep {
+		return after.Object()
+	}
+	isErased := setOf(e.LeftOut(record))
 	return jsontree.NewObject(slices.DeleteFunc(slices.Clone(after.Object().Members()), func(m jsontree.Member) bool {
-		return !e.MayKeep && sent.Get(m.Name) == nil && !isEmpty(m.Value) && e.standsFor(m.Name, record)
+		return isErased[m.Name]
 	})...)
 }
 

@@ -71,8 +71,7 @@ func envelopeOf(reply *jsontree.Value, noun string) (name string) {
 // ownFields returns the part of a record that holds its id and its own fields, and that part's name. Most records are
 // that part themselves. Some keep it in one field, beside others that can be written: {"data": …, "permissions": …}.
 func ownFields(record *jsontree.Value) (name string, fields *jsontree.Value) {
-	isNamed := func(m jsontree.Member) bool { return isOneOf(m.Name, "id uid uuid name key apiversion") }
-	if slices.ContainsFunc(record.Members(), isNamed) {
+	if hasOneOf(record, "id uid uuid name key apiversion") {
 		return "", record
 	}
 	for _, member := range record.Members() {

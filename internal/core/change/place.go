@@ -89,17 +89,19 @@ func PlacesOfSecrets(writable []string, sample *jsontree.Value) map[string][]str
 // isSection knows an object that holds more of the record's own fields: by its name, or because the spec has it and
 // it has several of the sought ones. One is not enough, since many an object has a name or a type.
 func (f Frame) isSection(member jsontree.Member, sought map[string]bool) bool {
+	if isOneOf(member.Name, "meta metadata") { // which as often holds its users' own keys
+		return f.unwrapped(f.spec.Sample()).Get(member.Name).Members() != nil
+	}
+	if namesSection(member.Name) {
+		return true
+	}
 	shared := 0
 	for _, field := range member.Value.Members() {
 		if sought[text.Fold(field.Name)] {
 			shared++
 		}
 	}
-	if isOneOf(member.Name, "meta metadata") { // which as often holds its users' own keys
-		return f.unwrapped(f.spec.Sample()).Get(member.Name).Members() != nil
-	}
-	return namesSection(member.Name) ||
-		shared > 1 && f.unwrapped(f.spec.Sample()).Get(member.Name) != nil
+	return shared > 1 && f.unwrapped(f.spec.Sample()).Get(member.Name) != nil
 }
 
 func namesSection(name string) bool { return isOneOf(name, sectionNames+" "+envelopeNames) }

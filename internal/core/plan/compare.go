@@ -77,11 +77,11 @@ func (t *turn) wouldOverwrite(rebased *jsontree.Value) bool {
 // deletable returns the fields that people write in a record which is to be deleted, or nil if any may be; and the
 // frame that finds them.
 func (t *turn) deletable(frame change.Frame, planned *jsontree.Value) (change.Frame, []string) {
-	names := t.updatable(frame)
-	if creator := t.creator(); creator != nil && names != nil {
+	names, creator := t.updatable(frame), t.creator()
+	if creator != nil && names != nil {
 		names = append(names, t.writable(creator, frame)...)
 	}
-	frame = frame.Seeking(t.declared(names, t.creator()), planned)
+	frame = frame.Seeking(t.declared(names, creator), planned)
 	now := frame.Record(t.now.reply)
 	if !slices.ContainsFunc(names, func(name string) bool { return now.Get(name) != nil }) {
 		return frame, nil

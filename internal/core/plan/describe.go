@@ -21,7 +21,9 @@ func (t target) describe(ctx context.Context, w *Write, found reading) reading {
 		w.Path, _ = url.PathUnescape(w.Path)
 	}
 	w.Kind, w.Before, w.IsAbsent = t.kindOf(found.reply, found.isAbsent), jsonOf(found.reply), found.isAbsent
-	if w.Kind == Update && t.isBatch(found.reply) {
+	frame, edit := t.edit(found.reply)
+	record, left := frame.Record(found.reply), found
+	if w.Kind == Update && t.isBatch(edit, cmp.Or(record, found.reply)) {
 		w.Kind, w.Before = Action, ""
 		w.Warnings = append(w.Warnings, "It may change many records, and which is not known.")
 	}
@@ -29,8 +31,6 @@ func (t target) describe(ctx context.Context, w *Write, found reading) reading {
 		w.Digest = found.digest
 	}
 
-	frame, edit := t.edit(found.reply)
-	record, left := frame.Record(found.reply), found
 	w.Record = cmp.Or(change.Name(record), change.Name(t.shown(edit.Sent)))
 	switch {
 	case w.Kind == Delete:

@@ -118,12 +118,13 @@ func (t *turn) recordAfter(ctx context.Context, reply *jsontree.Value) (after JS
 	if reply.Kind() != jsontree.Array {
 		left = frame.InEnvelope(t.now.reply, t.recordIn(reply))
 	}
-	shown := frame.Record(left).Index()
-	isLacking := func(m jsontree.Member) bool { return m.Value.Kind() != jsontree.Null && shown.Get(m.Name) == nil }
-	if frame.Record(left) == nil || slices.ContainsFunc(edit.Applied(earlier).Members(), isLacking) {
-		left = t.read(ctx).reply
-	}
 	later := frame.Record(left)
+	shown := later.Index()
+	isLacking := func(m jsontree.Member) bool { return m.Value.Kind() != jsontree.Null && shown.Get(m.Name) == nil }
+	if later == nil || slices.ContainsFunc(edit.Applied(earlier).Members(), isLacking) {
+		left = t.read(ctx).reply
+		later = frame.Record(left)
+	}
 	if later == nil || earlier == nil {
 		return "", ""
 	}

@@ -35,7 +35,7 @@ func (t target) reverseDeletion(ctx context.Context, before *jsontree.Value) rev
 		record = frame.Record(before)
 	}
 	back := change.Recreate(record, writable, made.NeedsField)
-	back.Unread = t.unreadOf(creator, frame, record)
+	back.Unread = t.unreadOf(creator, writable, frame, record)
 	fitter := fitter{target: t, op: creator, frame: frame, parameters: t.session.ArgumentsFor(t.Prepared, creator)}
 	arguments, lost := fitter.fit(ctx, back.Sent)
 	isKept := func(m jsontree.Member) bool {
@@ -59,8 +59,9 @@ func (t target) reverseDeletion(ctx context.Context, before *jsontree.Value) rev
 
 // unreadOf returns the fields of a creation that a record lacks, and that it may yet have had: secrets, files, and
 // what it seems to show under other names.
-func (t target) unreadOf(creator *api.Operation, frame change.Frame, record *jsontree.Value) (unread []string) {
-	writable := t.writable(creator, frame)
+func (t target) unreadOf(
+	creator *api.Operation, writable []string, frame change.Frame, record *jsontree.Value,
+) (unread []string) {
 	if writable == nil {
 		return nil
 	}

@@ -71,8 +71,9 @@ func (t target) reverseCreation(r Result, isForeseen bool) reversal {
 	case r.Key == "":
 		return noUndo("The API's reply did not show for sure which record is the new one.")
 	}
-	frame, edit := t.edit(r.After.value())
-	warnings := leavesLinked(edit.Linked(nil, frame.Record(r.After.value())))
+	after := r.After.value()
+	frame, edit := t.edit(after)
+	warnings := leavesLinked(edit.Linked(nil, frame.Record(after)))
 	return reversal{op: deleter, arguments: t.childArguments(deleter, r.Key.value()), warnings: warnings}
 }
 

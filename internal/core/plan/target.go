@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"cmp"
 	"net/http"
 	"slices"
 	"strings"
@@ -120,12 +119,8 @@ func (t target) kindOfPost() Kind {
 }
 
 // isBatch reports whether the write is for records of the list that its path reads.
-func (t target) isBatch(read *jsontree.Value) bool {
-	if lastVariable(t.path()) != "" || t.op.Entry.Reads != "" {
-		return false
-	}
-	frame, edit := t.edit(read)
-	return edit.IsForRows(cmp.Or(frame.Record(read), read)) && t.hasRecordsBelow()
+func (t target) isBatch(edit change.Edit, read *jsontree.Value) bool {
+	return lastVariable(t.path()) == "" && t.op.Entry.Reads == "" && edit.IsForRows(read) && t.hasRecordsBelow()
 }
 
 func (t target) hasRecordsBelow() bool {

@@ -38,8 +38,11 @@ func (f *boundFence) restsOnArgument() bool {
 	return !f.isIdle && !isChecked && (!f.isWrite || f.field.declared&inQuery != 0)
 }
 
-// findAlternative returns a key that has the API join a call's filters by "or".
-func findAlternative(request *sent) (key string) {
+// findAlternative returns a key that has the API join a call's filters by "or", where the fence rests on them.
+func (f *boundFence) findAlternative(request *sent) (key string) {
+	if !f.restsOnArgument() {
+		return ""
+	}
 	joinsByOr := func(name string, value *jsontree.Value) bool {
 		words := text.Words(name)
 		isJoiner := slices.ContainsFunc(words, func(word string) bool {

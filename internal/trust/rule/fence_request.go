@@ -50,7 +50,7 @@ func (f *boundFence) judge(request *sent, claims *jsontree.Value) (sieve *Sieve,
 	case f.isOwnWrite && !f.isInPath && own.isTouched && !own.isGiven:
 		return s, s.demand() + ", and be given with what holds it, which could else lose it"
 	}
-	if key := findAlternative(request); key != "" && f.restsOnArgument() {
+	if key := f.findAlternative(request); key != "" {
 		return s, fmt.Sprintf("%s would let in records of another %s", text.Clip(text.Line(key), 64), f.name)
 	}
 	if key := f.findUncheckedID(request); key != "" {
